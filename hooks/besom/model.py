@@ -1,0 +1,191 @@
+"""The frozen values that pass between layers.
+
+They are named tuples because importing `dataclasses` costs most of a bare interpreter start, on every hook.
+A path is relative to the root with forward slashes, or absolute when it lies outside. Lines count from 1.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
+from typing import Annotated, Any, Literal, NamedTuple
+
+HOOKS = ("cruft", "memory", "store", "hot-memory", "lessons", "tasks")
+SEVERITIES = ("error", "warning", "note")  # worst first
+BASELINE_FILE = ".besom-baseline.json"
+NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+Safety = Literal["safe", "ask"]
+# As the type of a check's option, these have the user's value compiled when the configuration is read.
+Patterns = Annotated[list[str], "glob"]
+Regex = Annotated[str, "regex"]
+
+
+class UserError(Exception):
+    """Bad usage, configuration or surroundings: shown as one message, with exit status 2."""
+
+
+class Rule(NamedTuple):
+    id: str
+    hook: str
+    check: str
+    severity: str  # one of SEVERITIES, or "off"
+    why: str
+    title: str = ""
+    options: Mapping[str, Any] = NOTHING
+    bad: str = ""
+    good: str = ""
+    suppressible: bool = True
+    # Cruft rules only.
+    states: tuple[str, ...] = ("untracked",)
+    action: str = "remove"
+    safety: Safety = "ask"
+
+
+class Span(NamedTuple):
+    path: str
+    line: int | None = None
+
+
+class Splice(NamedTuple):
+    """Replace `Source.text[start:end]`. The planner restores the file's encoding and line ends."""
+
+    path: str
+    start: int
+    end: int
+    text: str = ""
+
+
+class Append(NamedTuple):
+    """Add text to the end of a file. A missing file starts with `header` and has the line ends of `like`."""
+
+    path: str
+    text: str
+    header: str = ""
+    like: str | None = None
+
+
+class Remove(NamedTuple):
+    """Move a path into the snapshot and take it out of git's index."""
+
+    path: str
+    tracked_too: bool = False
+    unless_open: bool = False
+
+
+class Move(NamedTuple):
+    path: str
+    target: str
+
+
+class Unstage(NamedTuple):
+    path: str
+
+
+Change = Splice | Append | Remove | Move | Unstage
+
+
+class Refresh(NamedTuple):
+    """Upkeep that depends on which fixes were accepted, such as an index or a count in a header.
+
+    The planner calls the pure `derive(draft, subject, items)` once for each subject, with the item of every
+    accepted fix. The draft shows the files as they are planned so far.
+    """
+
+    derive: Callable[[Any, Any, Any], Iterable[Splice | Append]]
+    subject: Any
+    item: Any = None
+    order: int = 0
+
+
+class Region(NamedTuple):
+    """Text that must stay; by default the whole file."""
+
+    path: str
+    start: int = 0
+    end: int = 1 << 62
+
+
+class Fix(NamedTuple):
+    """Changes that are taken or deferred whole."""
+
+    title: str
+    safety: Safety
+    changes: tuple[Change, ...]
+    relies_on: tuple[Region, ...] = ()
+    refresh: tuple[Refresh, ...] = ()
+    store: str | None = None  # the folder that the fix may not leave; by default the root
+    debrief: tuple[str, ...] = ()  # what the report must say, such as text that is in no archive
+    one_by_one: bool = False  # accepting its rule is not consent enough
+    lock: str | None = None  # another tool's lock file, held while writing
+    further: tuple["Fix", ...] = ()  # later steps, each with its own consent
+
+
+class Finding(NamedTuple):
+    span: Span
+    message: str
+    evidence: str = ""
+    advice: str = ""
+    data: Mapping[str, Any] = NOTHING
+    fix: Fix | None = None
+    key: str | None = None  # what identifies it within its file; by default the text of its line
+    causes: tuple[str, ...] = ()  # other paths whose change brings it about
+    severity: str = ""  # by default the rule's
+    at_most: str = "error"  # weaker evidence caps the severity
+    # The engine fills in the rest.
+    hook: str = ""
+    rule: str = ""
+    fingerprint: str = ""
+    excerpt: str = ""
+    touched: bool = False  # the change being committed holds or causes it
+    blocks: bool = True
+
+
+class Skip(NamedTuple):
+    """A rule lacked evidence, or left a path alone."""
+
+    reason: str
+    path: str | None = None
+    advice: str = ""
+    rule: str = ""
+    hook: str = ""
+
+
+class Account(NamedTuple):
+    """What a hook measured, and what it tells a person who runs it by hand."""
+
+    measures: Mapping[str, Any]
+    lines: tuple[str, ...] = ()
+
+
+class Report(NamedTuple):
+    root: str
+    top: str  # the repository's top folder, or the root outside git
+    rules: Mapping[str, Rule]  # those that ran
+    findings: tuple[Finding, ...]
+    skipped: tuple[Skip, ...]
+    accounts: Mapping[str, Account]
+    crashes: tuple[str, ...] = ()
+    baseline: Mapping[str, int] | None = None
+
+
+class Settings(NamedTuple):
+    """What the command line and the hook runner ask of a run."""
+
+    scope: str = "project"
+    widen: bool = False  # use user scope for a hook that finds nothing under the root
+    memory_dir: str | None = None
+    today: str | None = None
+    since: str | None = None
+    only: frozenset[str] = frozenset()
+    under_runner: bool = False
+    committing: bool = False
+    use_baseline: bool = True
+    ci_status: str | None = None
+    online: bool = False
+    changed: bool = False
+    focus: str | None = None
+    transcripts: bool = False
+    verdicts: str | None = None
+    promote: str | None = None
+
+    def runs(self, rule: Rule) -> bool:
+        return rule.severity != "off" and (not self.only or rule.id in self.only)

@@ -1,0 +1,1 @@
+"""Everything that reads the disk or asks git. Nothing here writes."""

@@ -1,0 +1,191 @@
+"""One repository, and what it holds right now. Paths here are relative to its top."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from besom.model import UserError
+from besom.read import paths
+
+GITLINK = "160000"
+# Reads can write (an index refresh), fetch (a partial clone) or start a daemon, unless told not to.
+_QUIET_ENV = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+_QUIET_CONFIG = ("diff.autoRefreshIndex=false", "core.fsmonitor=false", "protocol.allow=never", "color.ui=never")
+_COMMAND = ("git", "--literal-pathspecs", *(word for setting in _QUIET_CONFIG for word in ("-c", setting)))
+_LOCATING_ENV = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+
+INDEX = ("ls-files", "-z", "--stage")
+UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
+UNTRACKED_FOLDERS = (*UNTRACKED, "--directory")
+IGNORED = (*UNTRACKED, "--ignored", "--directory")
+
+
+class GitError(UserError):
+    pass
+
+
+class Delta(NamedTuple):
+    """A path that a diff names. `status` is git's letter; a rename has its `target` and is `exact` at 100%."""
+
+    status: str
+    path: str
+    target: str | None = None
+    exact: bool = False
+
+
+class Repo:
+    def __init__(self, top: str, inherit: bool = False) -> None:
+        """Only the repository being committed may `inherit` git's variables; for any other they are wrong."""
+        self.top, self.inherits = top, inherit
+        self._env = {key: value for key, value in os.environ.items() if key not in _LOCATING_ENV} | _QUIET_ENV
+        if inherit:
+            self._env |= {key: os.path.abspath(os.environ[key]) for key in _LOCATING_ENV if os.environ.get(key)}
+        self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+
+    def _spawn(self, arguments: tuple[str, ...]) -> subprocess.Popen[bytes]:
+        pipe = subprocess.PIPE
+        try:
+            return subprocess.Popen(
+                [*_COMMAND, *arguments], cwd=self.top, env=self._env, stdin=pipe, stdout=pipe, stderr=pipe
+            )
+        except OSError as error:
+            raise GitError(f"cannot run git in {self.top}: {error.strerror}") from None
+
+    def start(self, *queries: tuple[str, ...]) -> None:
+        """Let git work on these while Python does something else; `run` collects the answers."""
+        for query in queries:
+            if query not in self._started:
+                self._started[query] = self._spawn(query)
+
+    def side_by_side(self, queries: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+        """Each query in turn, with the next few already started."""
+        for position, query in enumerate(queries):
+            self.start(*queries[position : position + 6])
+            yield query
+
+    def run(self, *arguments: str, feed: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        process = self._started.pop(arguments, None) or self._spawn(arguments)
+        output, complaint = process.communicate(feed)
+        if process.returncode not in ok:
+            cause = os.fsdecode(complaint).strip().partition("\n")[0]
+            raise GitError(f"git {arguments[0]} failed in {self.top}: {cause}")
+        return output
+
+    def ask(self, *arguments: str) -> str | None:
+        """Git's answer, or None when it has none."""
+        try:
+            return os.fsdecode(self.run(*arguments)).removesuffix("\n")
+        except GitError:
+            return None
+
+    def fields(self, *arguments: str, feed: bytes = b"", ok: tuple[int, ...] = (0,)) -> list[str]:
+        return os.fsdecode(self.run(*arguments, feed=feed, ok=ok)).split("\0")[:-1]
+
+    @cached_property
+    def common_dir(self) -> str:
+        if "GIT_DIR" not in self._env and os.path.isdir(own := os.path.join(self.top, ".git")):
+            return paths.real(own)
+        return paths.real(os.path.join(self.top, os.fsdecode(self.run("rev-parse", "--git-common-dir"))[:-1]))
+
+    @property
+    def main_checkout(self) -> str:
+        return paths.parent(self.common_dir) if paths.name(self.common_dir) == ".git" else self.top
+
+    @property
+    def shallow(self) -> bool:
+        return os.path.exists(os.path.join(self.common_dir, "shallow"))
+
+    @cached_property
+    def head(self) -> str | None:
+        return self.ask("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+
+    @cached_property
+    def branch(self) -> str | None:
+        name = self.ask("symbolic-ref", "--quiet", "HEAD")
+        return name and name.removeprefix("refs/heads/")
+
+    @cached_property
+    def refs(self) -> dict[str, str]:
+        """Local and remote branches, each with what it points to when it is symbolic."""
+        listed = self.ask("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes") or ""
+        return {line.partition(" ")[0]: line.partition(" ")[2] for line in listed.split("\n") if line}
+
+    @cached_property
+    def branch_names(self) -> set[str]:
+        return {ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1] for ref in self.refs}
+
+    @cached_property
+    def default_branch(self) -> str | None:
+        if target := self.refs.get("refs/remotes/origin/HEAD"):
+            return target.removeprefix("refs/remotes/origin/")
+        usual = [name for name in ("main", "master", "trunk") if name in self.branch_names]
+        return usual[0] if usual else self.branch if len(self.branch_names) == 1 else None
+
+    @property
+    def default_refs(self) -> list[str]:
+        wanted = (f"refs/heads/{self.default_branch}", f"refs/remotes/origin/{self.default_branch}")
+        return [ref for ref in wanted if ref in self.refs]
+
+    @cached_property
+    def index(self) -> dict[str, str]:
+        """Each path in the index, with its `mode id stage`."""
+        return {path: entry for entry, _, path in (field.partition("\t") for field in self.fields(*INDEX))}
+
+    @cached_property
+    def staged(self) -> list[Delta]:
+        if self.head is None:
+            return [Delta("A", path) for path in self.index]
+        return self.staged_since(self.head)
+
+    def staged_since(self, commit: str) -> list[Delta]:
+        query = ("diff-index", "--cached", "-z", "--name-status")
+        try:
+            return deltas(self.fields(*query, "-M", commit, "--"))
+        except GitError:  # a partial clone may lack the blobs that rename detection reads
+            return deltas(self.fields(*query, "--no-renames", commit, "--"))
+
+    def merge_base(self, ref: str) -> str:
+        base = None if ref.startswith("-") else self.ask("merge-base", "HEAD", ref)
+        if base is None:
+            hint = " This clone is shallow: fetch its history (`fetch-depth: 0` in GitHub Actions)." * self.shallow
+            raise UserError(f"--since: HEAD has no merge base with `{ref}`.{hint}")
+        return base
+
+    def ignored_among(self, candidates: Iterable[str]) -> set[str]:
+        # check-ignore refuses literal pathspecs, and gives up on a path behind a symlink or in a submodule.
+        def answerable(path: str) -> bool:
+            above = (os.path.join(self.top, folder) for folder in paths.ancestors(path.rstrip("/")))
+            return not any(os.path.islink(folder) or os.path.lexists(folder + "/.git") for folder in above)
+
+        feed = b"".join(b"./" + os.fsencode(path) + b"\0" for path in candidates if answerable(path))
+        query = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin", "--no-index")
+        return {path[2:] for path in self.fields(*query, feed=feed, ok=(0, 1, 128))} if feed else set()
+
+
+def deltas(fields: Iterable[str]) -> list[Delta]:
+    """Read `--name-status -z` output."""
+    found, stream = [], iter(fields)
+    for status in stream:
+        path = next(stream)
+        found.append(Delta(status[0], path, next(stream) if status[0] in "RC" else None, status == "R100"))
+    return found
+
+
+def _top_of(folder: str) -> str | None:
+    for candidate in (folder, *paths.ancestors(folder)):
+        marker = os.path.join(candidate, ".git")
+        if os.path.isfile(marker) or os.path.isfile(os.path.join(marker, "HEAD")):
+            return candidate
+    return None
+
+
+def find_repo(folder: str) -> Repo | None:
+    """The repository that holds a real, absolute folder."""
+    top, here = _top_of(folder), paths.real(os.getcwd())
+    if os.environ.get("GIT_DIR"):
+        named = paths.real(os.environ.get("GIT_WORK_TREE") or _top_of(here) or here)
+        if top == named or (top is None and paths.inside(folder, named)):
+            return Repo(named, inherit=True)
+    return Repo(top, inherit=top == _top_of(here)) if top else None

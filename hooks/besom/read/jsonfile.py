@@ -1,0 +1,49 @@
+"""JSON and JSON Lines, within the nesting limit."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from besom.read.source import MAX_NESTING, Source, Unreadable
+
+_TOO_DEEP = f"its JSON is nested more than {MAX_NESTING} deep"
+
+
+def parse_json(text: str) -> Any:
+    try:
+        value = json.loads(text, strict=False)
+    except RecursionError:
+        raise Unreadable(_TOO_DEEP) from None
+    except ValueError as error:
+        raise Unreadable(f"it is not valid JSON ({error})") from None
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        level = [node for node in level if isinstance(node, dict | list)]
+        if not level:
+            return value
+        level = [child for node in level for child in (node.values() if isinstance(node, dict) else node)]
+    raise Unreadable(_TOO_DEEP)
+
+
+def json_object(source: Source | None) -> dict[str, Any]:
+    """The object in a file that is only evidence; empty when there is none."""
+    try:
+        value = parse_json(source.text) if source else None
+    except Unreadable:
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def json_lines(source: Source) -> Iterator[tuple[int, dict[str, Any] | None]]:
+    """Each line that is not blank, with its object, or None when it holds none."""
+    for number, line in enumerate(source.text.split("\n"), 1):
+        if line.strip():
+            try:
+                value = parse_json(line.lstrip("\ufeff"))
+            except Unreadable:
+                value = None
+            yield number, lower_keys(value) if isinstance(value, dict) else None
+
+
+def lower_keys(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): value for key, value in mapping.items()}

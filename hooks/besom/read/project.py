@@ -1,0 +1,158 @@
+"""One root as every hook sees it. Each file is read and parsed once."""
+
+import os
+from collections.abc import Callable, Sequence
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from besom.model import Settings
+from besom.read import paths
+from besom.read.git import find_repo
+from besom.read.globs import Globs
+from besom.read.shipped import policy
+from besom.read.source import Source, Unreadable, read_source
+from besom.read.tree import Tree
+
+if TYPE_CHECKING:
+    from besom.read.history import History
+    from besom.read.markdown import Document
+
+T = TypeVar("T")
+
+
+class Project:
+    def __init__(self, root: str, settings: Settings, exclude: Sequence[str] = (), protect: Sequence[str] = ()) -> None:
+        self.root, self.settings, self.protect, self._exclude = root, settings, protect, exclude
+        self.repo = find_repo(root)
+        self.tree = Tree(root, self.repo, self._closed, settings.since)
+        self.today = date.fromisoformat(settings.today) if settings.today else date.today()
+        self.unreadable: dict[str, str] = {}  # path: cause
+        self._areas = [root]
+        self._real_folders: dict[str, str] = {}
+        self._sources: dict[str, Source | None] = {}
+        self._documents: dict[str, Document | None] = {}
+        self._shared: dict[Callable[..., Any], Any] = {}
+
+    def shared(self, compute: Callable[["Project"], T]) -> T:
+        """Work that several hooks need, done once."""
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        result: T = self._shared[compute]
+        return result
+
+    @cached_property
+    def history(self) -> "History | None":
+        from besom.read.history import History
+
+        return History(self.repo) if self.repo else None
+
+    @cached_property
+    def excluded(self) -> Globs:
+        return Globs([*policy("common")["exclude"], *self._exclude])
+
+    @cached_property
+    def user_excluded(self) -> Globs:
+        return Globs(self._exclude)
+
+    def _closed(self, folder: str) -> bool:
+        return paths.name(folder[:-1]) in policy("common")["never_enter"] or self.excluded.covers(folder)
+
+    def locate(self, path: str) -> str:
+        return os.path.join(self.root, path) if path else self.root
+
+    def name_of(self, location: str) -> str:
+        """The path that reports use for a real, absolute location."""
+        return location[len(self.root.rstrip("/")) + 1 :] if paths.inside(location, self.root) else location
+
+    def in_repo(self, path: str) -> str | None:
+        """The path as git names it; None outside the root."""
+        return None if self.repo is None or os.path.isabs(path) else self.tree.prefix + path
+
+    def admit(self, location: str) -> str:
+        """Allow reading under a store that the user owns or named, and give its path."""
+        self._areas.append(paths.real(location))
+        return self.name_of(self._areas[-1])
+
+    def admitted(self, path: str) -> bool:
+        return self.resolve(path) in self._areas[1:]
+
+    def resolve(self, path: str) -> str:
+        """The real location of a path."""
+        folder, location = paths.parent(path), self.locate(path)
+        if not path or os.path.islink(location):
+            return paths.real(location)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = paths.real(self.locate(folder))
+        return f"{self._real_folders[folder]}/{paths.name(path)}"
+
+    def within_reach(self, path: str) -> bool:
+        location = self.resolve(path)
+        return any(paths.inside(location, area) for area in self._areas)
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(self.locate(path))
+
+    def find(self, name: str) -> list[str]:
+        """The files of that name under the root and outside the excludes, each once however many links reach it."""
+        self.tree.prefetch()
+        excluded = self.excluded
+        listed = sorted(set(self.tree.everything.named(name)))
+        return self.distinct([path for path in listed if self.exists(path) and not excluded.covers(path)])
+
+    def distinct(self, found: Sequence[str]) -> list[str]:
+        """One path for each file; its own rather than a symlink's."""
+        chosen: dict[str, str] = {}
+        for path in found:
+            location = self.resolve(path)
+            if location not in chosen or self.name_of(location) == path:
+                chosen[location] = path
+        return list(chosen.values())
+
+    def files_in(self, folder: str, suffix: str) -> list[str]:
+        if not self.within_reach(folder):
+            return []
+        listed = (entry for entry in paths.entries(self.locate(folder)) if entry.name.lower().endswith(suffix))
+        named = (entry.name for entry in listed if not entry.name.startswith(".") and not entry.is_dir())
+        found = (f"{folder}/{name}" if folder else name for name in named)
+        return [path for path in found if os.path.isabs(path) or not self.user_excluded.covers(path)]
+
+    def source(self, path: str) -> Source | None:
+        """None when the file is missing, or cannot be read, which is then recorded."""
+        if path not in self._sources:
+            self._sources[path] = None
+            try:
+                if not self.within_reach(path):
+                    raise Unreadable("it is a symlink that leads out of the root")
+                self._sources[path] = read_source(path, self.locate(path))
+            except Unreadable as cause:
+                if self.exists(path):
+                    self.unreadable[path] = str(cause)
+        return self._sources[path]
+
+    def peek(self, path: str) -> Source | None:
+        """Read a file that is only evidence: that it cannot be read is no finding."""
+        if path in self._sources:
+            return self._sources[path]
+        source = self.source(path)
+        if source is None:
+            self.unreadable.pop(path, None)
+            del self._sources[path]
+        return source
+
+    def already_read(self, path: str) -> Source | None:
+        return self._sources.get(path)
+
+    def document(self, path: str) -> "Document | None":
+        from besom.read.markdown import Document
+
+        if path not in self._documents:
+            source = self.source(path)
+            try:
+                self._documents[path] = Document(source) if source else None
+            except Unreadable as cause:
+                self._documents[path], self.unreadable[path] = None, str(cause)
+        return self._documents[path]
+
+    def documents(self, listed: Sequence[str]) -> "list[Document]":
+        return [document for path in listed if (document := self.document(path))]

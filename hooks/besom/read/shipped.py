@@ -1,0 +1,19 @@
+"""The policy files under rules/."""
+
+import os
+from functools import cache
+from typing import Any
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+
+@cache
+def policy(name: str) -> dict[str, Any]:
+    import yaml
+
+    folder = os.path.join(_PACKAGE, "rules")
+    if not os.path.isdir(folder):  # an editable install runs from the checkout
+        folder = os.path.join(_PACKAGE, "..", "..", "rules")
+    with open(os.path.join(folder, f"{name}.yaml"), "rb") as file:
+        loaded: dict[str, Any] = yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return loaded

@@ -1,0 +1,57 @@
+"""Whether a folder is somebody's checkout. `git worktree list` alone cannot say: see docs/hooks/cruft.md."""
+
+import os
+from typing import NamedTuple
+
+from besom.read import paths
+from besom.read.git import Repo
+from besom.read.source import Unreadable, read_bytes
+
+
+class Worktree(NamedTuple):
+    location: str
+    head: str
+    locked: bool
+
+
+def registered(repo: Repo) -> list[Worktree]:
+    """The repository's linked worktrees."""
+    if not os.path.isdir(os.path.join(repo.common_dir, "worktrees")):
+        return []
+    found = []
+    for record in (repo.ask("worktree", "list", "--porcelain") or "").split("\n\n")[1:]:
+        fields = {key: value for key, _, value in (line.partition(" ") for line in record.split("\n"))}
+        if "HEAD" in fields:
+            found.append(Worktree(paths.real(fields["worktree"]), fields["HEAD"], "locked" in fields))
+    return found
+
+
+def _pointer(file: str) -> str | None:
+    try:
+        named = os.fsdecode(read_bytes(file, 10_000)[0]).removeprefix("gitdir:").strip()
+    except Unreadable:
+        return None
+    return paths.real(os.path.join(os.path.dirname(file), named)) if named and "\0" not in named else None
+
+
+def admin_folder(folder: str) -> str | None:
+    """Where a worktree's `.git` file says that its HEAD and index are."""
+    return _pointer(os.path.join(folder, ".git"))
+
+
+def is_live(folder: str) -> bool:
+    """A repository, or a worktree that its owner has not let go. An owner that we cannot find may be renamed."""
+    if not os.path.lexists(os.path.join(folder, ".git")):
+        return all(os.path.exists(os.path.join(folder, part)) for part in ("HEAD", "objects", "refs"))
+    admin = admin_folder(folder)
+    if admin is None or os.path.exists(admin):
+        return True
+    return not os.path.isfile(os.path.join(paths.parent(paths.parent(admin)), "HEAD"))
+
+
+def needs_repair(folder: str) -> bool:
+    """Whether a live worktree and its owner no longer point at each other."""
+    admin = admin_folder(folder)
+    if admin is None or paths.name(paths.parent(admin)) != "worktrees":
+        return False
+    return _pointer(os.path.join(admin, "gitdir")) != paths.real(os.path.join(folder, ".git"))

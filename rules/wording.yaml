@@ -1,0 +1,61 @@
+# Word lists that several hooks share. Phrases match as whole words in any case; a final * stands for any ending.
+
+# Status
+finished: [complete, completed, done, shipped, finished, merged, landed, resolved, ✅, ✔, ✓, 已完成, 完了, terminé, completado, erledigt, завершено]
+open: ["[ ]", pending, todo, to do, to-do, wip, in progress, in-progress, under way, underway, not started, not yet, planned, blocked, remaining,
+  outstanding, next step*, follow-up*, still, awaiting, waiting, unmerged, incomplete, unfinished, ⏳, 🚧, 🔄, 未完成, 进行中, 待办, en cours, pendiente]
+not_status: [not, never, "n't", "n’t", almost, nearly, mostly, partly, partially, half, when, once, until, if, to be, to complete, must, should,
+  definition of, how, what, auto-complete, auto complete, "?", 未]
+after_status: [in, "on", at, as of, via, and merged, and shipped, to main]
+articles: [the, a, an, all, this, that, our]
+
+# Time
+present: [current*, project state, updated, 当前, actuel*]
+history_heading: [changelog, change log, history, session log, sessions, recent changes, recent work, release notes, work log, worklog, timeline,
+  journal, archive*, deprecated, removed, deleted, obsolete, superseded, historical, historique, historial, postmortem, post-mortem,
+  变更, 历史, 更新日志, 更新记录]
+# The sentence knows that what it names is gone, optional or elsewhere.
+gone: [deleted, removed, renamed, replaced, replaces, superseded, supersedes, retired, dropped, moved, archived, formerly, previously, used to,
+  no longer, is gone, are gone, obsolete, folded into, merged into, split into, migrated, extracted from, ported from,
+  if present, if it exists, if exists, if any, if available, when present, if missing, there is no, there are no, does not exist, "doesn't exist",
+  do not create, "don't create", never create, recreate, re-create, reintroduce, to delete, will be deleted,
+  upstream, other repo*, another repo*, sibling repo*, on the server, on the host, at runtime,
+  删除, 移除, 已过时, 废弃, 重命名, 不存在, 已删, 退役, 削除, 삭제, supprimé*, retiré*, renommé*, remplacé*, eliminad*, borrad*, renombrad*, removid*,
+  gelöscht, entfernt, umbenannt, удал*, переимен*]
+just_before: [old, former, was, "no", not, instead of, delete, remove, generates, writes to, outputs, ancien*, antiguo, 旧]
+just_after: [was, were, (old, is old, (optional, (generated, is generated]
+past: [legacy, earlier, before, originally, had, were, once, until, history, historical, deprecated, merged, shipped, done, fixed, cleaned, 原来, 之前, 曾]
+
+# Polarity
+for: [always, must, "do ", 总是, 始终, 必须, siempre, toujours, immer, всегда]
+against: [never, "don't", "don’t", dont, do not, must not, "mustn't", should not, "shouldn't", avoid, 不要, 绝不, 从不, 禁止, nunca, jamais, niemals, никогда]
+switch_on: [enable, enabled, turn on, 启用]
+switch_off: [disable, disabled, turn off, 禁用]
+guards: [without, unless, except, until, skip, forget, omit]
+negations: [not, "no", never, "n't", "n’t", cannot, without, avoid, unless, except, nicht, nunca, jamais, не, 不, 没]
+stop_words: a an the and or of to in on at by for from with as is are was were be been it its this that these those we you i our your s t
+
+# File extensions, for stale symbols. A name must have been in `code`; it is gone when no file outside `not_code` has it.
+code: py js jsx mjs cjs ts tsx go rs java kt kts scala c h cc cpp hpp cs rb php swift m ex exs erl sh bash zsh ps1 lua pl r sql vue svelte dart gd zig hs clj
+not_code: md mdx markdown rst log jsonl png jpg jpeg gif webp ico pdf zip gz mp3 mp4 webm wav ogg woff woff2 ttf otf dll so exe jar pyc bin db map svg lock
+
+# Files in a memory folder that are not memories, beside indexes, archives and daily notes.
+not_memories: readme.md claude.md claude.local.md agents.md gemini.md soul.md user.md changelog.md lessons-learned.md lessons-index.md hot-memory.md
+
+# A labelled field speaks of the project itself under a heading made of these words, or after one of these labels.
+project_heading: [project*, state, status, current*, overview, summary, snapshot, context, quick, facts, info*, about, key, basics, general, memory,
+  notes, now, repo*, git, version*, release*, build, ci, test*, health, metrics, stats, reference, at a glance, where we are, active, work, and, the,
+  last, updated, 项目, 状态, 概述, 概览, 当前, 信息, 基本, état, actuel*, projet, estado, proyecto]
+project_field: [branch, current branch, version, current version, head, tests, ci, status, state, git, project, repo]
+# After a value, these make it a plan or a record and no claim about now.
+qualifiers: [merged, deleted, next, planned, target*, upcoming, unreleased, previous*, was, at the time, as of, minimum, required, →, "->", added, new]
+
+# A short task title that opens with one of these asks for something, and is no bare topic.
+task_verbs: add allow archive audit automate block build cache configure convert create define delete deploy design disable document drop enable
+  enforce export expose extract generate hide implement import install integrate limit log measure merge migrate move persist port prevent publish
+  rebuild redesign reject release remove rename render replace restore retry review rewrite run set setup ship show simplify split support switch
+  sync test translate upgrade use validate verify wire write
+
+# Headings and labels that are parts of one lesson, and no lessons themselves.
+lesson_fields: [problem, the problem, symptom*, cause, root cause, solution, the fix, fix, lesson, lesson learned, context, what happened, why, rule,
+  takeaway*, impact, date, issue, mistake, prevention, resolution, example, what worked*, "what didn't work", what to avoid, action*, status, tags]
