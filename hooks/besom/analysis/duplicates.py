@@ -1,0 +1,54 @@
+"""Which of many texts repeat another."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from besom.analysis.polarity import conflict, negations
+from besom.analysis.similarity import Lookalikes, flat, stands_in, words
+
+_CROWD = 10  # a text that conflicts with this many look-alikes is compared no further, which bounds the work
+
+
+class Duplicate(NamedTuple):
+    kept: int
+    dropped: tuple[int, ...]  # several only when they are identical
+    score: float
+    contained: bool  # the dropped text stands word for word in the kept one
+
+
+def duplicates(
+    texts: Sequence[str], threshold: float, apart: Callable[[str, str], bool] = conflict, exact: Sequence[str] = ()
+) -> Iterator[Duplicate]:
+    """The more specific text is kept, and a kept text is never dropped for another.
+
+    `exact` gives the texts in full, where `texts` leave out code that should not count as words.
+    """
+    full = [flat(text) for text in exact or texts]
+    groups: dict[str, list[int]] = {}
+    for number, text in enumerate(full):
+        groups.setdefault(text, []).append(number)
+    copies = sorted(groups.values(), key=lambda group: -len(full[group[0]]))
+    index = Lookalikes([words(texts[group[0]]) for group in copies], threshold)
+    for position in index.order:
+        group, matches = copies[position], index.matches(position)[:_CROWD]
+        text = texts[group[0]]
+        alike = [(copies[other][0], score) for other, score in matches if not apart(texts[copies[other][0]], text)]
+        found = [
+            Duplicate(
+                kept,
+                tuple(group),
+                score,
+                stands_in(full[group[0]], full[kept]) and negations(texts[kept]) == negations(text),
+            )
+            for kept, score in alike
+        ]
+        best = max(found, key=lambda each: each.contained, default=None)
+        if best and best.contained:
+            yield best
+            continue
+        if group[1:]:
+            yield Duplicate(group[0], tuple(group[1:]), 1.0, True)
+        if best:
+            yield best._replace(dropped=(group[0],))
+        elif len(matches) < _CROWD:
+            index.add(position)

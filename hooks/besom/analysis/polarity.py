@@ -1,0 +1,100 @@
+"""Whether two similar texts say opposite things. Merging such a pair would keep the wrong one half the time."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from besom.analysis.similarity import Words, flat, jaccard, tokens, words
+from besom.analysis.wording import phrases, sentences
+
+_VALUE = re.compile(r"(?<![\w.#-])(?:v?\d++(?:[.:,]\d++)*+(?:[a-z]{1,3}\b|%)?|true\b|false\b)(?![\w-])")
+_CLAUSE_END = re.compile(r"[,:(—–]| - |\b(?:because|but|so|instead|since)\b", re.IGNORECASE)
+
+
+class Directive(NamedTuple):
+    positive: bool
+    marked: bool  # by a word such as "always"; a bare imperative is not
+    verb: str
+    words: Words
+    guarded: bool  # "never merge without tests" asks for tests
+
+
+@lru_cache(maxsize=50_000)
+def directives(text: str) -> tuple[Directive, ...]:
+    found = []
+    for sentence in sentences(text[:4000]):
+        for clause in _CLAUSE_END.split(sentence):
+            against, off = phrases("against").search(clause), phrases("switch_off").search(clause)
+            marks = [
+                mark
+                for mark in (against or phrases("for").search(clause), off, phrases("switch_on").search(clause))
+                if mark
+            ]
+            governed = clause[max((mark.end() for mark in marks), default=0) :]
+            if not (said := words(governed)):
+                governed = clause[: min((mark.start() for mark in marks), default=0)]  # "caching is disabled"
+                said = words(governed)
+            if said:
+                verb = next(token for token in tokens(governed) if token in said)
+                found.append(
+                    Directive(
+                        bool(against) == bool(off), bool(marks), verb, said, bool(phrases("guards").search(governed))
+                    )
+                )
+    return tuple(found)
+
+
+def _opposes(one: str, other: str) -> bool:
+    """Whether something that one text forbids is, at its closest in the other text, asked for."""
+    for ban in directives(one):
+        if ban.positive or not directives(other):
+            continue
+        twin = max(directives(other), key=lambda each: (jaccard(ban.words, each.words), not each.positive))
+        overlap = jaccard(ban.words, twin.words)
+        if not twin.positive or twin.guarded != ban.guarded:
+            continue
+        if any(own.positive and jaccard(own.words, twin.words) > overlap for own in directives(one)):
+            continue  # both ask for it; the ban is about something else
+        if twin.marked and overlap >= 0.25 and (ban.verb in twin.words or twin.verb in ban.words):
+            return True
+        if overlap >= 0.5 and ban.verb == twin.verb:
+            return True
+    return False
+
+
+def opposed(one: str, other: str) -> bool:
+    if _opposes(one, other) or _opposes(other, one):
+        return True
+    # The very same sentence but for a "not".
+    return negations(one) != negations(other) and _affirmed(one) == _affirmed(other)
+
+
+def _affirmed(text: str) -> list[str]:
+    kept = words(bare := phrases("negations").sub(" ", text))
+    return [token for token in tokens(bare) if token in kept]
+
+
+def negations(text: str) -> int:
+    return len(phrases("negations").findall(text))
+
+
+def template(text: str) -> tuple[str, tuple[str, ...]]:
+    """A text with its numbers and truth values taken out, and those values."""
+    said = flat(text).replace("`", "")
+    return " ".join(tokens(_VALUE.sub(" _ ", said))), tuple(_VALUE.findall(said))
+
+
+def one_value_differs(one: str, other: str) -> bool:
+    (shape, values), (other_shape, other_values) = template(one), template(other)
+    differing = sum(left != right for left, right in zip(values, other_values, strict=False))
+    return shape == other_shape and differing == 1 and len(words(shape)) > 2
+
+
+def conflict(one: str, other: str) -> bool:
+    return opposed(one, other) or one_value_differs(one, other)
+
+
+def values_differ(one: str, other: str) -> bool:
+    """Whether each text has a value that the other lacks, so that neither can stand for both."""
+    left, right = set(template(one)[1]), set(template(other)[1])
+    return bool(left - right and right - left)

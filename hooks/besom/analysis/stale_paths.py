@@ -1,0 +1,157 @@
+"""Paths that existed when a line was written and are gone now."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from besom.analysis.evidence import Gone, Written, date_lines, from_root, in_commit, when
+from besom.analysis.mentions import Mention, hints_at_past, is_claim, path_mentions
+from besom.read import paths
+from besom.read.history import STAGED, History, Stamp
+from besom.read.links import href
+from besom.read.markdown import Document
+from besom.read.project import Project
+from besom.text import clip
+
+
+class Files:
+    """The repository's paths, present and removed."""
+
+    def __init__(self, project: Project) -> None:
+        assert project.history
+        self.project, self.history, self.repo = project, project.history, project.history.repo
+        self.results: dict[str, list[Gone]] = {}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        files = [*self.repo.index, *(self.project.tree.prefix + path for path in self.project.tree.untracked)]
+        folders = {up for folder in set(map(paths.parent, files)) for up in (folder, *paths.ancestors(folder))}
+        named: dict[str, list[str]] = {}
+        for path in (*files, *folders):
+            named.setdefault(paths.name(path), []).append("/" + path)
+        return named
+
+    @cached_property
+    def _removed(self) -> list[str]:
+        return sorted(self.history.removals)
+
+    def removed_under(self, folder: str) -> list[str]:
+        return self._removed[bisect_left(self._removed, folder + "/") : bisect_left(self._removed, folder + "0")]
+
+    def removal(self, path: str, may_be_folder: bool) -> Stamp | None:
+        held = self.removed_under(path) if may_be_folder else []
+        stamps = [self.history.removals[each] for each in (path, *held) if each in self.history.removals]
+        return max(stamps, key=lambda stamp: stamp.time, default=None)
+
+    def readings(self, document: Document, mention: Mention) -> list[str]:
+        """The paths that a mention may mean: from the root, or from its document's folder or one above that."""
+        name = mention.name.rstrip("/")
+        if name.startswith("/"):
+            return [name[len(self.repo.top) + 1 :]] if name.startswith(self.repo.top + "/") else []
+        own = self.project.in_repo(document.path)
+        bases = [self.project.tree.prefix.rstrip("/"), *paths.ancestors(own or ""), ""]
+        if mention.tool == "link" and own:
+            bases.insert(0, paths.parent(own))
+        return [
+            path for path in dict.fromkeys(paths.join(base, name) for base in bases) if path and paths.inside(path, "")
+        ]
+
+    def present(self, mention: Mention, readings: list[str]) -> bool:
+        name = mention.name.rstrip("/")
+        # A link must lead somewhere; in prose a path may be shorthand for a deeper one.
+        endings = () if mention.tool == "link" else ("/" + name,)
+        known = self._by_name.get(paths.name(name), ())
+        if any(path.endswith(endings) or path[1:] in readings for path in known):
+            return True
+        return any(os.path.lexists(os.path.join(self.repo.top, path)) for path in readings)
+
+    def successor(self, path: str) -> tuple[str, bool] | None:
+        """Where a file went; or a folder, when all that it last held moved together."""
+        if path in self.history.removals:
+            return self.history.follow(path)
+        last = self.removal(path, may_be_folder=True)
+        held = [each for each in self.removed_under(path) if self.history.removals[each] == last]
+        moves = [(each[len(path) :], self.history.follow(each)) for each in held[:200]]
+        targets = {move[0].removesuffix(tail) if move and move[0].endswith(tail) else None for tail, move in moves}
+        target = targets.pop() if len(targets) == 1 else None
+        return (target, all(move and move[1] for _, move in moves)) if target else None
+
+
+def gone_paths(project: Project, documents: Sequence[Document]) -> list[Gone]:
+    if project.history is None:
+        return []
+    files = project.shared(Files)
+    fresh = [document for document in documents if document.path not in files.results]
+    files.results |= {document.path: [] for document in fresh}
+    for gone in _prove(files, list(_suspects(files, fresh))):
+        files.results[gone.document.path].append(gone)
+    return [gone for document in documents for gone in files.results[document.path]]
+
+
+def _suspects(files: Files, documents: Sequence[Document]) -> Iterator[tuple[Document, Mention, str, Stamp]]:
+    """Claims about a path that is missing and that git once removed."""
+    for document in documents:
+        for mention in path_mentions(document):
+            readings = files.readings(document, mention)
+            if not readings or files.present(mention, readings):
+                continue
+            removed = ((path, files.removal(path, "/" in mention.name)) for path in readings)
+            path, stamp = next((pair for pair in removed if pair[1]), ("", None))
+            if stamp and is_claim(document, mention):
+                yield document, mention, path, stamp
+
+
+def _prove(files: Files, suspects: list[tuple[Document, Mention, str, Stamp]]) -> Iterator[Gone]:
+    history: History = files.history
+    ignored = files.repo.ignored_among({path + ending for _, _, path, _ in suspects for ending in ("", "/")})
+    suspects = [
+        each
+        for each in suspects
+        if each[2] not in ignored and not (each[2] + "/" in ignored and each[2] not in history.removals)
+    ]
+    dated = date_lines(files.project, history, [suspect[:2] for suspect in suspects])
+    existed = history.resolve(
+        f"{written.commit}:{each[2]}" for each, written in zip(suspects, dated, strict=True) if written.commit
+    )
+    history.renames(stamp.commit for *_, stamp in suspects)
+    found: dict[tuple[str, int, str], Gone] = {}
+    for (document, mention, path, stamp), written in zip(suspects, dated, strict=True):
+        certain = f"{written.commit}:{path}" in existed if written.commit else stamp.time > written.time
+        if certain or (not written.commit and not hints_at_past(document, mention)):
+            gone = _gone(files, document, mention, path, stamp, written)._replace(certain=certain)
+            first = found.setdefault(place := (document.path, document.line_at(mention.start), gone.written), gone)
+            if mention.start not in (each.start for each in (first.mention, *first.repeats)):
+                found[place] = first._replace(repeats=(*first.repeats, mention))
+    return iter(found.values())
+
+
+def _gone(files: Files, document: Document, mention: Mention, path: str, stamp: Stamp, written: Written) -> Gone:
+    target, exact = files.successor(path) or (None, False)
+    current = target and _as_written(files, document, mention, path, target)
+    certain = written.commit or stamp.time > written.time
+    return Gone(
+        document,
+        mention,
+        fact=f"was renamed to `{clip(current)}` {in_commit(stamp)}" if current else f"was removed {in_commit(stamp)}",
+        proof=f"It existed {when(written)}."
+        if certain
+        else "Git does not have this line, so it may be newer than that.",
+        commit=None if stamp.commit == STAGED else stamp.commit,
+        current=current,
+        exact=exact,
+        causes=(from_root(files.project, path),),
+    )
+
+
+def _as_written(files: Files, document: Document, mention: Mention, path: str, target: str) -> str:
+    """The new path, from the same base as the old one."""
+    name, slash = mention.name.rstrip("/"), "/" * mention.name.endswith("/")
+    if name.startswith("/"):
+        return f"{files.repo.top}/{target}{slash}"
+    own = paths.parent(files.project.in_repo(document.path) or "")
+    if paths.join(own, name) == path and (mention.tool == "link" or name.startswith("..")):
+        moved = paths.relative(target, own)
+    else:
+        moved = target.removeprefix(path.removesuffix(name)) if path.endswith(name) else target
+    return (href(moved) if mention.tool == "link" else moved) + slash

@@ -1,0 +1,66 @@
+"""Which files of a memory folder are memories, and whether the folder is a store."""
+
+import re
+from typing import NamedTuple
+
+from besom.read import paths
+from besom.read.links import links
+from besom.read.places import INDEX
+from besom.read.project import Project
+from besom.read.shipped import policy
+
+SECOND_INDEX = "MEMORY-2.md"
+_NOT_A_MEMORY = re.compile(
+    r"(?:.*[-_.])?archived?\.md|archive(?:[-_]v?\d.*)\.md|memory(?:-\d+)?\.md|\d{4}[-_]?\d\d[-_]?\d\d(?:[-_t]\d+)*\.md"
+)
+
+
+class Folder(NamedTuple):
+    path: str
+    index_path: str | None
+    topics: list[str]  # empty unless it is a store
+    is_store: bool
+
+
+def is_memory_folder(project: Project, folder: str) -> bool:
+    """By its place alone: named for memory, or one that the user or the agent's settings point to."""
+    named = project.admitted(folder) or any("memor" in part for part in folder.lower().split("/")[-2:])
+    return named and not _is_ordinary(project, folder)
+
+
+def _is_ordinary(project: Project, folder: str) -> bool:
+    """A repository's root or docs folder is never a store."""
+    if not folder and (project.repo or not project.settings.memory_dir):
+        return "memor" not in paths.name(project.root).lower() or bool(project.repo and not project.tree.prefix)
+    return paths.name(folder).lower() in ("doc", "docs") or (
+        project.exists(paths.join(folder, ".git")) and not project.admitted(folder)
+    )
+
+
+def is_memory_name(name: str) -> bool:
+    return name.lower() not in policy("wording")["not_memories"].split() and not _NOT_A_MEMORY.fullmatch(name.lower())
+
+
+def read_folder(project: Project, folder: str) -> Folder:
+    index = paths.join(folder, INDEX)
+    has_index = project.exists(index)
+    topics = []
+    if not _is_ordinary(project, folder):
+        topics = project.distinct(
+            [path for path in project.files_in(folder, ".md") if is_memory_name(paths.name(path))]
+        )
+    is_store = (has_index and is_memory_folder(project, folder)) or _mostly_topics(
+        project, index if has_index else None, topics
+    )
+    return Folder(folder, index if has_index else None, topics if is_store else [], is_store)
+
+
+def _mostly_topics(project: Project, index: str | None, topics: list[str]) -> bool:
+    listing = project.document(index) if index else None
+    linked = {link.path_from(listing.path) for link in links(listing) if link.local} if listing else set()
+
+    def described(path: str) -> bool:
+        document = project.peek(path) and project.document(path)
+        return bool(document and document.front and document.front.text("description"))
+
+    return bool(topics) and sum(path in linked or described(path) for path in topics) * 2 >= len(topics) + bool(index)

@@ -1,0 +1,78 @@
+"""What a piece of text says of time and status, by the word lists in rules/wording.yaml."""
+
+import re
+from functools import cache
+
+from besom.read.dates import dates_in
+from besom.read.markdown import Document, Section, unmarked
+from besom.read.shipped import policy
+from besom.text import any_of
+
+_SENTENCE_END = re.compile(r"[.!?;](?=[\s*_\"”)]|$)|[。！？；]|\n(?=\s{0,20}(?:\n|[-*+#|>]|\d{1,3}[.)]\s))|(?<=\|)\n")
+_STATUS_LINE = re.compile(r"[\W_]{0,12}(?:status|state|状态|statut|estado)[*_\s]{0,4}[:：|]", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[—–:：(\[|,·✅✓✔]| -+ ")
+
+
+@cache
+def phrases(name: str) -> re.Pattern[str]:
+    return any_of(policy("wording")[name])
+
+
+def sentence_around(text: str, start: int, end: int, reach: int = 300) -> tuple[int, int]:
+    first = max(0, start - reach)
+    before = [match.end() for match in _SENTENCE_END.finditer(text, first, start + 1) if match.end() <= start]
+    after = _SENTENCE_END.search(text, end, end + reach)
+    return before[-1] if before else first, after.end() if after else min(len(text), end + reach)
+
+
+def sentences(text: str) -> list[str]:
+    return [part for part in map(str.strip, _SENTENCE_END.split(text)) if part]
+
+
+def finished_mark(text: str) -> re.Match[str] | None:
+    """The word that marks a heading or a status as finished: "Importer — DONE", not "Complete the import"."""
+    text = text[:400]
+    if phrases("open").search(text) or phrases("not_status").search(text):
+        return None
+    for match in phrases("finished").finditer(text):
+        before, after = text[: match.start()].strip("*_# "), text[match.end() :].strip("*_!. ")
+        ends = not after or not after[0].isalpha() or phrases("after_status").match(after)
+        past_participle = not before and match[0].lower().endswith("ed")
+        shouted = match[0].isupper() and not phrases("articles").match(after) and not text.isupper()
+        if ends or past_participle or not match[0].isalpha() or (shouted and _SEPARATOR.search(before)):
+            return match
+    return None
+
+
+def status_line(document: Document, section: Section) -> int | None:
+    """The `Status: …` line that opens a section."""
+    for number in range(section.body, min(section.body + 6, section.end + 1)):
+        line = document.prose_lines[number - 1]
+        if line.startswith("#"):
+            break
+        if _STATUS_LINE.match(line):
+            return number
+    return None
+
+
+def is_finished(document: Document, section: Section) -> bool:
+    if number := status_line(document, section):
+        line = document.prose_lines[number - 1]
+        status = re.split("[:：|]", line.lstrip("| "), maxsplit=1)[-1]
+        if finished_mark(status) or phrases("open").search(status):
+            return finished_mark(status) is not None
+    return finished_mark(section.title) is not None
+
+
+def is_history(document: Document, line: int) -> bool:
+    """Whether a line records the past: it is in a dated, finished or changelog section, or opens with a date."""
+    opening = unmarked(document.prose_lines[line - 1][:200]).lstrip("*_[(| ")
+    if any(dated.start == 0 for dated in dates_in(opening[:40])):
+        return True
+    for section in document.sections_around(line):
+        title = section.title[:400]
+        if phrases("present").search(title):
+            return False
+        if dates_in(title) or phrases("history_heading").search(title) or is_finished(document, section):
+            return True
+    return False

@@ -1,0 +1,41 @@
+"""besom-cruft: generated, abandoned and scratch files."""
+
+from collections.abc import Iterator, Sequence
+
+from besom.checks.cruft import review, shapes, worktrees
+from besom.checks.cruft.sweep import Shape, Sweep
+from besom.model import Account, Finding, Rule, Skip
+from besom.read.places import Places
+from besom.read.project import Project
+from besom.text import count, size
+
+CHECKS: dict[str, Shape] = {
+    "glob": shapes.glob,
+    "database": shapes.database,
+    "skeleton": shapes.skeleton,
+    "backup": shapes.backup,
+    "gitlink": shapes.gitlink,
+    "cited_folder": shapes.cited_folder,
+    "abandoned_worktree": worktrees.abandoned_worktree,
+    "finished_worktree": worktrees.finished_worktree,
+    "suspicious": review.suspicious,
+}
+
+
+def load(project: Project, places: Places, rules: Sequence[Rule]) -> Sweep:
+    return Sweep(project, [(rule, CHECKS[rule.check]) for rule in rules if rule.severity != "off"])
+
+
+def run(sweep: Sweep, rule: Rule) -> Iterator[Finding | Skip]:
+    return sweep.results(rule)
+
+
+def account(sweep: Sweep, findings: Sequence[Finding]) -> Account:
+    sized = [finding.data for finding in findings if "bytes" in finding.data]
+    measures = {
+        "paths": len(sized),
+        "files": sum(data["files"] for data in sized),
+        "bytes": sum(data["bytes"] for data in sized),
+    }
+    found = f"{count(measures['paths'], 'path')}, {size(measures['bytes'])}."
+    return Account(measures, (found if sized else "Nothing to sweep.",))

@@ -1,0 +1,62 @@
+"""Where source files refer to a folder: in comments, which can go with it, or in code, which cannot."""
+
+import re
+from collections.abc import Iterator
+
+from identify import identify
+from pygments.lexers import find_lexer_class_for_filename
+from pygments.token import Comment
+
+from besom.model import Splice
+from besom.read import paths
+from besom.read.project import Project
+from besom.read.search import files_mentioning
+
+_PROSE_TAGS = {"markdown", "plain-text", "rst", "asciidoc", "gitignore", "dockerignore", "prettierignore", "npmignore"}
+_NOT_REMARKS = ("Preproc", "PreprocFile", "Hashbang")
+_TOOL_DIRECTIVE = re.compile(r"noqa|type: ?ignore|eslint-|@ts-|go:[a-z]|<reference|sourceMappingURL|shellcheck|@import")
+_REMARK = re.compile(r"([ \t]*+(?:/\*+|<!--)?).*?((?:\*+/|-->)?)[ \t]*$")
+
+
+def citations(project: Project, folder: str) -> tuple[list[Splice], list[str]]:
+    """The splices that strip citing comments, and the `path:line` of each reference from code."""
+    name = re.escape(folder)
+    cites = re.compile(rf"""(?<![\w-])(?<![\w-]/){name}/|["'`]\.{{0,2}}/?{name}["'`]""")
+    splices: list[Splice] = []
+    code: list[str] = []
+    for path in sorted(files_mentioning(project, [folder])[folder]):
+        prose = identify.tags_from_filename(path) & _PROSE_TAGS or paths.name(path).startswith(".besom")
+        source = None if prose or paths.inside(path, folder) else project.peek(path)
+        if source is None:
+            continue
+        text, comments = source.text, list(_comments(path, source.text))
+        for hit in cites.finditer(text):
+            comment = next(((start, end) for start, end in comments if start <= hit.start() < end), None)
+            if comment is None:
+                code.append(f"{path}:{text.count(chr(10), 0, hit.start()) + 1}")
+            elif "/" in hit[0]:
+                splices.append(Splice(path, *_cut(text, hit.start(), *comment)))
+    return list(dict.fromkeys(splices)), code
+
+
+def _comments(path: str, text: str) -> Iterator[tuple[int, int]]:
+    lexer = find_lexer_class_for_filename(paths.name(path), text)
+    for start, kind, value in lexer().get_tokens_unprocessed(text) if lexer else ():
+        remark = kind in Comment and not str(kind).endswith(_NOT_REMARKS) and not _TOOL_DIRECTIVE.search(value)
+        if remark and text.startswith(value, start):
+            yield start + len(value) - len(value.lstrip()), start + len(value.rstrip())
+
+
+def _cut(text: str, hit: int, start: int, end: int) -> tuple[int, int]:
+    """The comment, or of a comment over several lines only the line that cites."""
+    line_start, line_end = text.rfind("\n", 0, hit) + 1, text.find("\n", hit)
+    if "\n" in text[start:end]:
+        if start < line_start and line_end < end:
+            return line_start, line_end + 1
+        remark = _REMARK.match(text, max(start, line_start), min(end, line_end))
+        assert remark
+        return remark.end(1), remark.start(2)
+    before, after = text[line_start:start], text[end:line_end]
+    if not (before + after).strip():
+        return line_start, line_end + 1
+    return (start, end) if after.strip() else (line_start + len(before.rstrip()), line_end)

@@ -1,0 +1,61 @@
+"""What looks like a leftover but matches no rule. When in doubt, a path ends up here."""
+
+import os
+import stat
+from collections.abc import Iterator
+
+from besom.checks.cruft.view import Match, View
+from besom.model import BASELINE_FILE, Patterns
+from besom.read import paths
+
+
+def suspicious(
+    view: View, *, large_binary: int, temporary: Patterns, scripts: Patterns, reports: Patterns
+) -> Iterator[Match]:
+    yield from (Match(path, "a stray temporary file") for path in view.matching(temporary))
+    yield from (Match(path, "a debugging script at the root") for path in _unreferenced(view, scripts))
+    yield from (Match(path, "a one-off report that no file refers to") for path in _unreferenced(view, reports))
+    yield from (Match(path, "a large binary") for path in _large_binaries(view, large_binary))
+    yield from (Match(path, "an empty folder") for path in _empty_folders(view))
+
+
+def _unreferenced(view: View, patterns: Patterns) -> list[str]:
+    found = list(view.matching(patterns))
+    if not found:
+        return []
+    from besom.read.search import files_mentioning
+
+    stems = {
+        path: paths.name(path) if path.endswith(".md") else os.path.splitext(paths.name(path))[0] for path in found
+    }
+    holders = files_mentioning(view.project, list(stems.values()))
+    # Leftovers that only name each other are all leftovers.
+    return [path for path in found if not holders[stems[path]] - {*found, BASELINE_FILE}]
+
+
+def _large_binaries(view: View, limit: int) -> Iterator[str]:
+    tree = view.project.tree
+    for path in sorted({*tree.untracked, *(tree.added & set(tree.indexed))}):
+        try:
+            status = os.lstat(location := view.project.locate(path))
+            if status.st_size >= limit and stat.S_ISREG(status.st_mode) and not view.listing.excluded(path):
+                from identify import identify
+
+                if "binary" in identify.tags_from_path(location):
+                    yield path
+        except (OSError, ValueError):
+            continue
+
+
+def _empty_folders(view: View) -> Iterator[str]:
+    tree = view.project.tree
+    if not tree.untracked_folders:
+        return
+    filled = {folder for path in (*tree.untracked, *tree.ignored) for folder in paths.ancestors(path)}
+    for folder in tree.untracked_folders:
+        if (
+            folder[:-1] not in filled
+            and not view.project.excluded.covers(folder)
+            and not paths.footprint(view.project.locate(folder[:-1]))[0]
+        ):
+            yield folder[:-1]

@@ -1,0 +1,111 @@
+"""Turn the shapes' matches into findings: the first rule wins, a folder is one finding, protection overrides."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from besom.checks.cruft.view import Listing, Match, View
+from besom.model import Append, Change, Finding, Fix, Refresh, Remove, Rule, Skip, Span, Unstage
+from besom.read import paths
+from besom.read.project import Project
+from besom.text import count, size
+
+if TYPE_CHECKING:
+    from besom.read.draft import Draft
+    from besom.read.protection import Protection
+
+Shape = Callable[..., Iterator[Match | Skip]]
+
+
+class Sweep:
+    def __init__(self, project: Project, rules: Sequence[tuple[Rule, Shape]]) -> None:
+        self._project, self._listing = project, Listing(project)
+        self._skips: dict[str, list[Skip]] = {rule.id: [] for rule, _ in rules}
+        self._crashes: dict[str, Exception] = {}
+        self._claimed: dict[str, tuple[Rule, Match]] = {}
+        for rule, shape in rules:
+            try:
+                self._claim(rule, shape)
+            except Exception as error:  # raised again in its own turn, so that the other rules go on
+                self._crashes[rule.id] = error
+
+    @cached_property
+    def _protection(self) -> "Protection":
+        from besom.read.protection import Protection
+
+        return Protection(self._project)
+
+    def _claim(self, rule: Rule, shape: Shape) -> None:
+        view, skips = View(self._listing, rule), self._skips[rule.id]
+        for match in shape(view, **rule.options):
+            if isinstance(match, Skip):
+                skips.append(match)
+            elif match.path not in self._claimed and not self._inside_claimed(match.path):
+                refusals = map(self._protection.against_removing, match.together or (match.path,))
+                reason = next(filter(None, refusals), None) if (match.action or rule.action) == "remove" else None
+                if reason:
+                    skips.append(Skip(reason, match.path))
+                else:
+                    self._claimed[match.path] = rule, match
+        skips += [Skip("tracked", path) for path in view.passed_over]
+
+    def _inside_claimed(self, path: str) -> bool:
+        return any(folder in self._claimed for folder in paths.ancestors(path))
+
+    def results(self, rule: Rule) -> Iterator[Finding | Skip]:
+        if rule.id in self._crashes:
+            raise self._crashes[rule.id]
+        yield from (skip for skip in self._skips[rule.id] if not self._inside_claimed(skip.path or ""))
+        for path, (winner, match) in self._claimed.items():
+            if winner is rule and not self._inside_claimed(path):
+                yield self._finding(rule, match)
+
+    def _finding(self, rule: Rule, match: Match) -> Finding:
+        state, added = self._listing.state(match.path), self._listing.added(match.path)
+        files, weight = paths.footprint(self._project.locate(match.path))
+        amount = f"{count(files, 'file')}, {size(weight)}" if files != 1 else size(weight)
+        title = f"{rule.title}: {match.detail}" if match.detail else rule.title
+        blocks = added and rule.action != "review"
+        return Finding(
+            Span(match.path),
+            f"{title} ({'being committed' if added else state}, {amount})",
+            evidence=match.evidence or (rule.why if blocks else ""),
+            advice=match.advice
+            or ("Take it out of the commit: `git rm -r --cached` leaves it on disk." if blocks else ""),
+            data={
+                "state": state,
+                "added": added,
+                "files": files,
+                "bytes": weight,
+                "action": match.action or rule.action,
+            },
+            fix=self._fix(rule, match),
+            key="",
+            severity="error" if blocks else "",
+            at_most="error" if blocks else match.at_most,
+        )
+
+    def _fix(self, rule: Rule, match: Match) -> Fix | None:
+        action, safety, tracked_too = match.action or rule.action, match.safety or rule.safety, "tracked" in rule.states
+        group = match.together or (match.path,)
+        changes: tuple[Change, ...]
+        if action == "unstage":
+            changes = (Unstage(match.path),) * self._listing.indexed(match.path)
+            title = (
+                " and ".join(["Unstage"] * len(changes) + ["ignore"] * bool(match.gitignore)).capitalize()
+                + " it; it stays on disk"
+            )
+        elif action == "remove" and (tracked_too or "tracked" not in map(self._listing.state, group)):
+            changes = (*(Remove(path, tracked_too, match.unless_open) for path in group), *match.changes)
+            title = "Remove it" if len(group) == 1 else f"Remove {count(len(group), 'file')} together"
+            title += f", and {count(len(match.changes), 'comment')} about it" * bool(match.changes)
+        else:
+            return None
+        return Fix(title, safety, changes, refresh=(Refresh(_ignore, None, match.gitignore),) * bool(match.gitignore))
+
+
+def _ignore(draft: "Draft", _: None, patterns: Sequence[str]) -> Iterator[Append]:
+    source = draft.source(".gitignore")
+    present = {line.strip() for line in source.text.split("\n")} if source else set()
+    if missing := [pattern for pattern in dict.fromkeys(patterns) if pattern not in present]:
+        yield Append(".gitignore", "".join(f"{pattern}\n" for pattern in missing))

@@ -1,0 +1,40 @@
+"""besom-hot-memory: housekeeping for tiered memory in the layout of the cog project."""
+
+from collections.abc import Sequence
+
+from besom.checks.hot_memory import archiving, expiry, glacier, pruning
+from besom.checks.hot_memory.tree import ACTIONS, OBSERVATIONS, Tiers, Tree
+from besom.model import Account, Finding, Rule
+from besom.read.places import HOT, Places
+from besom.read.project import Project
+from besom.text import count
+
+CHECKS = {
+    "over_cap": pruning.over_cap,
+    "expired": expiry.expired,
+    "observations": archiving.observations,
+    "done_items": archiving.done_items,
+    "inactive_entity": archiving.inactive_entity,
+    "glacier_header": glacier.glacier_header,
+}
+LIGHT_OBSERVATIONS, LIGHT_COMPLETED = 10, 3
+
+
+def load(project: Project, places: Places, rules: Sequence[Rule]) -> Tiers:
+    expires = any(rule.check == "expired" and project.settings.runs(rule) for rule in rules)
+    return Tiers([Tree(project, top) for top in places.found], expires)
+
+
+def account(tiers: Tiers, findings: Sequence[Finding]) -> Account:
+    hot = {document.path: len(document.lines) for _, document in tiers.named(HOT, every=True)}
+    observed = sum(len(document.items) for _, document in tiers.named(OBSERVATIONS, every=True))
+    completed = sum(len(archiving.completed(document)) for _, document in tiers.named(ACTIONS, every=True))
+    lines = [f"{path}: {count(length, 'line')}." for path, length in hot.items()]
+    lines.append(f"{count(observed, 'observation')}, {count(completed, 'completed item')}.")
+    if not findings and not observed:
+        lines.append("Nothing to maintain yet.")
+    elif not findings and observed < LIGHT_OBSERVATIONS and completed < LIGHT_COMPLETED:
+        lines.append("Memory is still light.")
+    trees = [{"path": tree.top or "."} for tree in tiers.trees]
+    files = [{"path": path, "lines": length} for path, length in hot.items()]
+    return Account({"trees": trees, "files": files, "observations": observed, "completed": completed}, tuple(lines))

@@ -1,0 +1,66 @@
+"""Entries whose `until:` date has passed."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from besom.analysis.edits import drop_lines
+from besom.checks.hot_memory.tree import OBSERVATIONS, Tiers
+from besom.model import Change, Finding, Span
+from besom.read import paths
+from besom.read.dates import first_date
+from besom.read.markdown import Block, Document
+from besom.text import count
+
+_UNTIL = re.compile(r"\buntil:\s*", re.IGNORECASE)
+_GRACE = re.compile(r"\bgrace:\s*(\d{1,5})", re.IGNORECASE)
+
+
+class Expired(NamedTuple):
+    line: int
+    until: date
+    grace: int
+    entry: Block | None  # None where it is unclear what the marker governs, as on a heading
+
+
+def expired_in(document: Document, today: date) -> Iterator[Expired]:
+    reached = 0
+    for start, end in document.structure.comments if _UNTIL.search(document.text) else ():
+        comment, line = document.text[start:end], document.line_at(start)
+        marker, grace = _UNTIL.search(comment), _GRACE.search(comment)
+        until = first_date(comment[marker.end() : marker.end() + 20]) if marker and len(comment) < 100 else None
+        days = int(grace[1]) if grace else 0
+        if until and (today - until).days > days and line > reached:
+            entry = _entry_at(document, line)
+            reached = entry.end if entry else line
+            yield Expired(line, until, days, entry)
+
+
+def _entry_at(document: Document, line: int) -> Block | None:
+    holders = [block for block in document.blocks_in(max(1, line - 200), line) if block.end >= line]
+    if holders and holders[-1].kind == "paragraph":
+        return Block("paragraph", line, line)  # such files keep one fact a line
+    return holders[-1] if holders and holders[-1].kind == "item" else None
+
+
+def expired(tiers: Tiers) -> Iterator[Finding]:
+    for tree in tiers.trees:
+        # Observations are a log: what stands there has been moved already.
+        marked = (path for path in tree.warm if paths.name(path) != OBSERVATIONS)
+        for document in filter(tree.in_scope, tree.project.documents(list(marked))):
+            for each in expired_in(document, tree.project.today):
+                fix = None
+                if each.entry:
+                    changes: list[Change] = [
+                        tree.observe(document, each.entry, "archived"),
+                        drop_lines(document, each.entry.line, each.entry.end),
+                    ]
+                    fix = tree.fix(f"Move it to {OBSERVATIONS}", "safe", changes, "moved expired entries")
+                yield Finding(
+                    Span(document.path, each.line),
+                    f"Valid until {each.until}" + f", with {count(each.grace, 'day')} of grace" * bool(each.grace),
+                    advice="" if fix else "Move or update what this marker covers.",
+                    data={"until": each.until.isoformat(), "grace": each.grace},
+                    fix=fix,
+                )

@@ -1,0 +1,78 @@
+"""Labelled fields, which are the only claims that memory makes about the present."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from besom.analysis.wording import is_history, phrases
+from besom.checks.memory.subject import store_of
+from besom.model import Finding, Fix, Safety, Splice
+from besom.read.markdown import Document, covered, unmarked
+
+_EMPHASIS = re.compile(r"[*`]|\b_{1,2}(?=\w)|(?<=[^\W_])_{1,2}\b|(?<=:)__")
+_LEAD = re.compile(r"[\W_]{0,12}")
+
+
+class Field(NamedTuple):
+    document: Document
+    line: int
+    start: int  # of the value
+    text: str  # from the value to the end of the line, with emphasis blanked
+
+    def stale(
+        self, value: re.Match[str], label: str, current: str, truth: str, safety: Safety | None, evidence: str = ""
+    ) -> Finding:
+        """`value` is a match in `text` whose first group is what was recorded."""
+        splice = Splice(self.document.path, self.start + value.start(1), self.start + value.end(1), current)
+        return Finding(
+            self.document.span(self.start),
+            f"{label} is recorded as {value[1]}; {truth}",
+            evidence=evidence,
+            data={"recorded": value[1], "current": current},
+            fix=safety and Fix(f"Update to {current}", safety, (splice,), store=store_of(self.document)),
+        )
+
+
+def labelled(documents: Sequence[Document], labels: Sequence[str]) -> Iterator[Field]:
+    """`- **Label:** value`, `| Label | value |`, or a later field on a line that opens with one about the project."""
+    names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True))) or "(?!)"
+    label = re.compile(rf"(?<![\w/-])(?:{names})[ *_`]{{0,9}}+[:=|：]", re.IGNORECASE)
+    for document in documents:
+        for match in label.finditer(document.prose.replace("__", "  ")):
+            line = document.line_at(match.start())
+            before = (
+                unmarked(document.prose[document.offset(line) : match.start()])
+                if match.start() - document.offset(line) < 300
+                else "x"
+            )
+            after = document.prose[match.end() : min(document.offset(line + 1) - 1, match.end() + 300)]
+            value = _EMPHASIS.sub(lambda mark: " " * len(mark[0]), after)
+            if (
+                _opens_field(before)
+                and not covered(document.structure.struck, match.end())
+                and _about_project(document, line)
+            ):
+                yield Field(document, line, match.end() + len(value) - len(value.lstrip()), value.strip())
+
+
+def _opens_field(before: str) -> bool:
+    if _LEAD.fullmatch(before):
+        return True
+    first_label = re.split("[:=：]", before.strip("*_| "), maxsplit=1)[0].strip("*_ ")
+    return bool(phrases("project_field").fullmatch(first_label)) and before.rstrip("*_ ")[-1:] in "(|,;·•—"
+
+
+def _about_project(document: Document, line: int) -> bool:
+    """Under "## PostgreSQL", or nested in another entry, a version or a branch is that thing's own."""
+    section = next(document.sections_around(line), None)
+    if section and (section.level > 1 or section is not document.sections[0]):
+        topic = phrases("project_heading").sub("", section.title)
+        if topic == section.title or len(re.findall(r"[^\W\d_]{3,}", topic)) > bool(
+            phrases("present").search(section.title)
+        ):
+            return False
+    holders = [
+        block for block in document.blocks_in(max(1, line - 40), line - 1) if block.kind == "item" and block.end >= line
+    ]
+    nested = holders and not phrases("project_heading").search(document.prose_lines[holders[-1].line - 1][:60])
+    return not nested and not is_history(document, line)

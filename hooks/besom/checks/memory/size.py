@@ -1,0 +1,133 @@
+"""The size rules, and the fix that moves index lines to a second index."""
+
+from collections.abc import Iterator
+
+from besom.analysis.stores import SECOND_INDEX
+from besom.checks.memory.budget import Budget, Loader, Unit
+from besom.checks.memory.compaction import archivable
+from besom.checks.memory.subject import Memory, store_of
+from besom.model import Append, Change, Finding, Fix, Span, Splice
+from besom.read import paths
+from besom.read.links import links
+from besom.read.markdown import Block, unmarked
+from besom.read.places import INDEX
+from besom.text import clip, count, listing, quote
+
+_POINTER = f"- [More memories]({SECOND_INDEX}) — the rest of this index\n"
+
+
+def usage(budget: Budget) -> str:
+    lines = f"{budget.lines:,} of {budget.max_lines:,} lines" if budget.max_lines else count(budget.lines, "line")
+    return f"{lines}, {budget.units:,} of {budget.max_size:,} {budget.unit_name}"
+
+
+def near_limit(memory: Memory, *, share: float) -> Iterator[Finding]:
+    for budget in memory.budgets:
+        if budget.status(share) == "WARN":
+            lines = budget.max_lines and budget.max_lines - budget.lines
+            units = budget.max_size - budget.units
+            room = f"{count(lines, 'line')} and " if lines is not None else ""
+            yield Finding(
+                Span(budget.document.path),
+                f"Nearly full: room for {room}{units:,} {budget.unit_name}",
+                evidence=f"It holds {usage(budget)}.",
+                advice="Archive finished work, or move detail into topic files.",
+                data={"lines": budget.lines, "units": budget.units, "headroom_lines": lines, "headroom_units": units},
+            )
+
+
+def over_limit(
+    memory: Memory, *, max_lines: int, max_size: int, unit: Unit, loader: str, loaders: dict[str, Loader]
+) -> Iterator[Finding]:
+    for budget in memory.measure(max_lines=max_lines, max_size=max_size, unit=unit, loader=loader, loaders=loaders):
+        if budget.lost:
+            lost, fix = lost_entries(budget), _second_index(memory, budget)
+            named = listing([quote(each, 50) for each in lost])
+            yield Finding(
+                Span(budget.document.path, budget.lost[0]),
+                f"The agent stops reading here: {count(len(budget.lost), 'line is', 'lines are')} never loaded",
+                evidence=f"It holds {usage(budget)} ({budget.loader}). Lost: {named}.",
+                advice="" if fix else "Archive finished work, or move detail into topic files and link to them.",
+                data={"lines": budget.lines, "units": budget.units, "loader": budget.loader, "lost": lost},
+                fix=fix,
+                key="",
+            )
+
+
+def lost_entries(budget: Budget) -> list[str]:
+    document, (first, last) = budget.document, (budget.lost[0], budget.lost[-1])
+    starts = {
+        block.line
+        for block in document.blocks_in(first, last)
+        if block.depth == 0 and block.kind not in ("rule", "html")
+    }
+    starts |= {section.line for section in document.sections if first <= section.line <= last}
+    named = (unmarked(document.lines[number - 1]).lstrip("# ") for number in sorted({first, *starts}))
+    return [clip(text) for text in named if text.strip()]
+
+
+def _index_lines(budget: Budget) -> list[Block]:
+    """List items and table rows that link to another file."""
+    document = budget.document
+    linked = {
+        document.line_at(link.start)
+        for link in links(document)
+        if (link.local or link.wiki) and link.target != SECOND_INDEX
+    }
+    linked |= {
+        number for number, line in enumerate(document.prose_lines, 1) if ".md" in line[:80] and SECOND_INDEX not in line
+    }
+    return [
+        block for block in document.blocks if block.kind in ("item", "row") and not block.depth and block.line in linked
+    ]
+
+
+def _second_index(memory: Memory, budget: Budget) -> Fix | None:
+    """Move the last index lines until the file fits, counting what the safe archiving of this run frees."""
+    document = budget.document
+    if paths.name(document.path) != INDEX:
+        return None
+    lines, units = budget.lines, budget.units
+    archived: set[int] = set()
+    for each in (
+        archivable(memory, budget, **memory.options("completed_section")) if memory.runs("completed_section") else ()
+    ):
+        if each.safety == "safe":
+            gone = range(each.section.body, each.last + 1)
+            archived.update(gone)
+            lines += each.stub.count("\n") - sum(number in budget.costs for number in gone)
+            units += budget.cost(each.stub) - sum(budget.costs.get(number, 0) for number in gone)
+    if budget.fits(lines, units):
+        return None
+    pointer = "" if any(link.target == SECOND_INDEX for link in links(document)) else _POINTER
+    lines, units = lines + bool(pointer), units + budget.cost(pointer)
+    moving: list[Block] = []
+    for block in reversed([block for block in _index_lines(budget) if block.line not in archived]):
+        moving.append(block)
+        held = [budget.costs[number] for number in range(block.line, block.end + 1) if number in budget.costs]
+        lines, units = lines - len(held), units - sum(held)
+        if budget.fits(lines, units):
+            return _move(budget, moving[::-1], pointer)
+    return None
+
+
+def _move(budget: Budget, blocks: list[Block], pointer: str) -> Fix:
+    document = budget.document
+    text, context = "", ""
+    heads = [block for block in document.blocks if block.kind == "head"]
+    for block in blocks:
+        section = next(document.sections_around(block.line), None)
+        above = f"\n## {section.title}\n" if section and section.level > 1 else ""
+        if block.kind == "row":
+            head = [each for each in heads if each.line < block.line][-1]
+            above += "\n" + document.verbatim(head.line, head.line + 1)
+        text += (above or "\n") * (above != context or not text) + document.verbatim(block.line, block.end)
+        context = above
+    splices: list[Splice] = [document.replace(block.line, block.end) for block in blocks]
+    splices[-1] = splices[-1]._replace(text=pointer)
+    target = paths.join(paths.parent(document.path), SECOND_INDEX)
+    changes: tuple[Change, ...] = (
+        Append(target, text, header="# Memory index, continued\n", like=document.path),
+        *splices,
+    )
+    return Fix(f"Move {count(len(blocks), 'index line')} to {SECOND_INDEX}", "ask", changes, store=store_of(document))

@@ -1,0 +1,63 @@
+"""The memory files of one run."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from besom.analysis.stores import read_folder
+from besom.checks.memory.budget import Budget, budgets
+from besom.model import Rule
+from besom.read import paths
+from besom.read.markdown import Document
+from besom.read.places import Places, instruction_files
+from besom.read.project import Project
+
+
+class Memory:
+    def __init__(self, project: Project, places: Places, rules: Sequence[Rule]) -> None:
+        self.project, self.places = project, places
+        self._rules: dict[str, Rule] = {rule.check: rule for rule in reversed(rules)}
+        self.folders = [read_folder(project, folder) for folder in places.found]
+        self.files = project.documents(
+            project.distinct([folder.index_path for folder in self.folders if folder.index_path])
+        )
+        # This repository is no evidence about another project's memory.
+        self.own = [document for document in self.files if paths.parent(document.path) not in places.foreign]
+
+    def options(self, check: str) -> Mapping[str, Any]:
+        """The options of a rule that other rules must agree with, such as the limits."""
+        return self._rules[check].options
+
+    def runs(self, check: str) -> bool:
+        return self.project.settings.runs(self._rules[check])
+
+    @cached_property
+    def instructions(self) -> list[Document]:
+        project = self.project
+        return [] if project.settings.memory_dir else project.documents(project.shared(instruction_files))
+
+    @cached_property
+    def referring(self) -> list[Document]:
+        """Everything whose paths, commands and names are checked."""
+        topics = [path for folder in self.folders if folder.path not in self.places.foreign for path in folder.topics]
+        return list(
+            {
+                document.path: document for document in (*self.own, *self.project.documents(topics), *self.instructions)
+            }.values()
+        )
+
+    @cached_property
+    def budgets(self) -> list[Budget]:
+        return self.measure(**self.options("over_limit"))
+
+    def measure(self, **limits: Any) -> list[Budget]:
+        return list(budgets(self.project, [*self.files, *self.instructions], **limits))
+
+    def status(self, budget: Budget) -> str:
+        return budget.status(self.options("near_limit")["share"])
+
+
+def store_of(document: Document) -> str | None:
+    """The folder that a fix to this file may not leave; None for the root."""
+    return paths.parent(document.path) if os.path.isabs(document.path) else None

@@ -1,0 +1,120 @@
+"""What the repository says today: its version, its number of tests and its CI status."""
+
+import re
+import subprocess
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from besom.read import paths
+from besom.read.jsonfile import json_object
+from besom.read.project import Project
+
+_VERSION_SHAPE = re.compile(r"v?(\d+\.\d+[\w.+-]{0,40})")
+_SHELL_VERSION = re.compile(r"""^(?:export |readonly |declare -r )?VERSION=["']?(v?\d[\w.+-]{0,40})""", re.MULTILINE)
+_TOML_TABLES = {"pyproject.toml": ("project", "tool.poetry"), "Cargo.toml": ("package", "workspace.package")}
+
+
+def versions(project: Project, memory_path: str, file: str, pattern: str) -> dict[str, str]:
+    """The version of the nearest project above a memory file, by the file that says so."""
+    if file:
+        source = project.peek(paths.join("", file))
+        match = source and re.search(pattern, source.text, re.MULTILINE)
+        return {file: match[min(1, match.re.groups)] or ""} if match else {}
+    above = [] if not paths.inside(memory_path, "") else list(paths.ancestors(memory_path))
+    for folder in (*above, ""):
+        shaped = ((path, _VERSION_SHAPE.fullmatch(str(value).strip())) for path, value in _declared(project, folder))
+        # 0.0.0 is what a manifest says when the real version comes from elsewhere.
+        if found := {path: match[1] for path, match in shaped if match and not match[1].startswith("0.0.0")}:
+            return found
+    return _shell_versions(project)
+
+
+def _declared(project: Project, folder: str) -> Iterator[tuple[str, Any]]:
+    for name in ("pyproject.toml", "package.json", "Cargo.toml", "VERSION"):
+        source = project.peek(path := paths.join(folder, name))
+        if source and name in _TOML_TABLES:
+            yield from ((path, _toml_value(source.text, f"{table}.version")) for table in _TOML_TABLES[name])
+        elif source:
+            yield path, json_object(source).get("version") if name == "package.json" else source.text
+
+
+def _toml_value(text: str, dotted: str) -> Any:
+    import tomllib
+
+    try:
+        value: Any = tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    for key in dotted.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _shell_versions(project: Project) -> dict[str, str]:
+    """Scripts near the top. An installer's VERSION= is some other tool's."""
+    listed = (path for path in (*project.tree.indexed, *project.tree.untracked) if path.count("/") <= 1)
+    scripts = [path for path in listed if path.endswith((".sh", ".bash")) or "." not in paths.name(path)]
+    sources = (project.peek(path) for path in scripts if not re.search("install|setup|download|fetch|bootstrap", path))
+    found = {
+        source.path: match[1].lstrip("v")
+        for source in sources
+        if source and (match := _SHELL_VERSION.search(source.text))
+    }
+    return found if len(set(found.values())) == 1 else {}
+
+
+class Tally(NamedTuple):
+    kind: str
+    tests: int
+    exact: bool  # otherwise a lower bound
+
+
+# For each kind: which files, what starts a test, and what makes the count a lower bound.
+_SUITES = {
+    "bats": (r"\.bats$", r"^[ \t]*+@test\b", r"bats_test_function"),
+    "pytest": (
+        r"(?:^|/)(?:test_[^/]*|[^/]*_test|conftest|tests)\.py$",
+        r"^(?: {4}|\t)?(?:async )?def test",
+        r"parametri[sz]e|parameterized|params=|pytest_generate_tests"
+        r"|^class \w++\((?!(?:unittest\.)?TestCase\)|object\))",
+    ),
+    "Jest": (
+        r"(?:\.(?:test|spec)|(?:^|/)__tests__/.*)\.[cm]?[jt]sx?$",
+        r"(?<![\w.$/])(?<!// )(?:it|test)(?:\.(?:only|concurrent|each))?\(\s{0,40}['\"`\[]",
+        r"\.each\b|\.forEach\(|\bfor ?\(|\.skip\b|\.todo\b",
+    ),
+    "Go": (r"_test\.go$", r"^func Test(?!Main\()\w*+\(", r"\.Run\("),
+    "Rust": (r"\.rs$", r"^[ \t]*+#\[(?:\w++::)?test\b", r"rstest|test_case|proptest|macro_rules|//[/!] ```"),
+    "another language": (r"(?:Tests?\.(?:java|kt|cs|php|swift)|_(?:spec|test)\.(?:rb|exs|dart|cc|cpp))$", r"(?!)", r""),
+}
+
+
+def count_tests(project: Project) -> list[Tally]:
+    tallies, uncounted = [], False
+    for kind, (named, start, open_ended) in _SUITES.items():
+        files = filter(re.compile(named).search, (*project.tree.indexed, *project.tree.untracked))
+        texts = [source.text for path in files if not project.excluded.covers(path) and (source := project.peek(path))]
+        tests = sum(len(re.findall(start, text, re.MULTILINE)) for text in texts)
+        exact = not any(re.search(open_ended, text, re.MULTILINE) for text in texts)
+        uncounted |= not tests and not open_ended and bool(texts)
+        tallies += [Tally(kind, tests, exact)] * bool(tests)
+    return [tally._replace(exact=False) for tally in tallies] if uncounted else tallies
+
+
+def latest_ci_status(project: Project) -> str | None:
+    settings, repo = project.settings, project.repo
+    if settings.ci_status or not settings.online or repo is None:
+        return settings.ci_status
+    command = ["gh", "run", "list", "--limit", "1", "--status", "completed", "--json", "conclusion"]
+    try:
+        answer = subprocess.run(
+            command + [f"--branch={repo.branch}"] * bool(repo.branch),
+            cwd=repo.top,
+            capture_output=True,
+            text=True,
+            timeout=20,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return next((status for status in ("success", "failure") if f'"{status}"' in answer.stdout), None)

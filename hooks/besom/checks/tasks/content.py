@@ -1,0 +1,103 @@
+"""Criteria, context and estimate."""
+
+import re
+from collections.abc import Iterator
+
+from besom.analysis.similarity import tokens
+from besom.checks.tasks.board import Boards, Task
+from besom.model import Finding
+from besom.text import any_of, count, quote
+
+_EXAMPLE = "“POST /orders returns 201 for a valid basket”"
+_TEMPLATE_SLOT = re.compile(r"<[^<>]{1,80}>|\{\{[^{}]{1,80}\}\}|\[[^\[\]]{1,80}\]|[.…?_-]+")
+_LEADING_TODO = re.compile(r"[\W_]{0,3}(?:TBD|TODO|FIXME|tbd|todo)[*_]{0,2}(?::|[)\]]| [-—–] )")
+_QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
+_MEASURED = re.compile(r"\d|`|[\"“]|\w[/_]\w|\w\.[a-z]{1,4}\b|[<>≤≥=]")
+_SHORT, _LONG = 6, 30  # words
+
+
+def _is_placeholder(text: str, placeholders: list[str]) -> bool:
+    text = text.strip()
+    if len(text) > 200:
+        return False
+    said = [token for token in tokens(text) if not token.isdigit() and token not in ("here", "later")]
+    known = said in [tokens(each) for each in placeholders] if len(said) < 6 else False
+    return not any(map(str.isalnum, text)) or known or bool(_TEMPLATE_SLOT.fullmatch(text) or _LEADING_TODO.match(text))
+
+
+def missing_criteria(boards: Boards) -> Iterator[Finding]:
+    for task in boards.ready():
+        if task.criteria == ():
+            finding = task.flag(
+                "criteria", "it has no acceptance criteria", f"Add {task.format.criteria_place}, such as {_EXAMPLE}."
+            )
+            yield finding._replace(at_most="error" if task.format.expects_criteria else "note")
+
+
+def placeholder_criteria(boards: Boards, *, placeholders: list[str]) -> Iterator[Finding]:
+    for task in boards.ready():
+        if found := [each for each in task.criteria or () if _is_placeholder(each.text, placeholders)]:
+            more = f", and so {'is' if len(found) == 2 else 'are'} {count(len(found) - 1, 'other')}" * (len(found) > 1)
+            yield task.flag(
+                found[0].line,
+                f"the criterion {quote(found[0].text)} is a placeholder{more}",
+                f"Write a result that can be checked, such as {_EXAMPLE}.",
+            )
+
+
+def vague_criteria(
+    boards: Boards,
+    *,
+    hedges: list[str],
+    opinions: list[str],
+    qualities: list[str],
+    comparisons: list[str],
+    anchors: list[str],
+) -> Iterator[Finding]:
+    hedge, opinion, quality, comparison, anchor = map(any_of, (hedges, opinions, qualities, comparisons, anchors))
+
+    def doubt(text: str) -> str | None:
+        own, length = _QUOTED.sub(" ", text), len(text.split())
+        if length > _LONG:  # a long criterion usually holds something to check as well
+            return None
+        if word := hedge.search(own):
+            return f"“{word[0]}” leaves it to the agent whether to do it"
+        if _MEASURED.search(text):
+            return None
+        if word := opinion.search(own):
+            return f"“{word[0]}” is a matter of opinion"
+        if (
+            (word := comparison.search(own))
+            and length <= 2 * _SHORT
+            and not re.search(r"\b(?:than|by|from|baseline)\b", own)
+        ):
+            return f"“{word[0]}” has no baseline"
+        word = quality.search(own) if length <= _SHORT and not anchor.search(own) else None
+        return word and f"“{word[0]}” names no result"
+
+    for task in boards.ready():
+        for criterion in task.criteria or ():
+            if (reason := doubt(criterion.text[:2000])) and not _is_placeholder(
+                criterion.text, **boards.options["placeholder_criteria"]
+            ):
+                message = f"the criterion {quote(criterion.text)} cannot be checked: {reason}"
+                yield task.flag(criterion.line, message, key=criterion.text)
+
+
+def missing_estimate(boards: Boards, *, sizes: list[str]) -> Iterator[Finding]:
+    for task in boards.ready():
+        if task.format.has_estimate and task.estimate.casefold() not in map(str.casefold, sizes):
+            problem = (
+                f"the estimate {quote(task.estimate)} is not a known size" if task.estimate else "it has no estimate"
+            )
+            yield task.flag("estimate", problem, f"Set estimate to one of: {', '.join(sizes)}.")
+
+
+def _says_why(task: Task, placeholders: list[str]) -> bool:
+    return any(not _is_placeholder(text, placeholders) and tokens(text) != tokens(task.title) for text in task.context)
+
+
+def missing_context(boards: Boards) -> Iterator[Finding]:
+    for task in boards.ready():
+        if not _says_why(task, **boards.options["placeholder_criteria"]):
+            yield task.flag("title", "nothing says why it is wanted", "Add a sentence on the problem that it solves.")

@@ -1,0 +1,136 @@
+"""What the Markdown formats share: a card with frontmatter, criteria under a heading, and prose."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from besom.checks.tasks.board import Board, Criterion, Format, Task, as_list
+from besom.read import paths
+from besom.read.markdown import Document, unmarked
+from besom.read.project import Project
+
+_ID = re.compile(r"(?:(\D{0,30}?)[-_ #]?)(\d{1,9}(?:\.\d{1,9}){0,9})")
+_ID_IN_NAME = re.compile(r"[^\W\d]{1,30}-\d{1,9}(?:\.\d{1,9}){0,9}")
+_ACCEPTANCE = re.compile(r"[\W\d_]{0,8}acceptance", re.IGNORECASE)
+_LABEL = re.compile(r"[*_]{0,2}acceptance(?: criteria)?[*_:]{0,5}\s*$", re.IGNORECASE)
+_NOT_CONTEXT = re.compile(r"[\W\d_]{0,8}definition of done", re.IGNORECASE)
+_NUMBERED = re.compile(r"#\d{1,4}(?:\s+|$)")
+
+
+def id_key(written: str) -> str:
+    """Ids ignore case and zero padding."""
+    match = _ID.fullmatch(written.strip())
+    return (
+        f"{match[1].casefold()}-{'.'.join(str(int(part)) for part in match[2].split('.'))}"
+        if match
+        else written.casefold()
+    )
+
+
+class CardBoard(Board):
+    def key_of(self, reference: str, origin: Task) -> str:
+        """The prefix is optional, and may have changed since the reference was written."""
+        key = id_key(reference)
+        number = key.rpartition("-")[2]
+        prefixes = (
+            dict.fromkeys(each.rpartition("-")[0] for each in (origin.key, *self.by_key))
+            if key not in self.by_key
+            else {}
+        )
+        return next((guess for prefix in prefixes if (guess := f"{prefix}-{number}") in self.by_key), key)
+
+
+def acceptance_ranges(document: Document) -> list[tuple[int, int]]:
+    """The first and last line of each part that holds criteria, from its heading on."""
+    ranges = [(section.line, section.end) for section in document.sections if _ACCEPTANCE.match(section.title)]
+    if not ranges:  # a bold line may stand for the heading, and Backlog.md's markers need none
+        for number, line in enumerate(document.lines, 1):
+            if _LABEL.match(document.prose_lines[number - 1]) or line.strip() == "<!-- AC:BEGIN -->":
+                return [
+                    (
+                        number,
+                        next((each.line - 1 for each in document.sections if each.line > number), len(document.lines)),
+                    )
+                ]
+    return ranges
+
+
+def criteria_of(document: Document, line: int | None = None) -> tuple[Criterion, ...]:
+    found: dict[int, str] = {}
+    excluded = [(section.line, section.end) for section in document.sections if _NOT_CONTEXT.match(section.title)]
+    for first, last in acceptance_ranges(document):
+        blocks = [
+            block
+            for block in document.blocks_in(first + 1, last)
+            if not block.depth and not _within(block.line, excluded)
+        ]
+        listed = [block for block in blocks if block.kind == "item"]
+        found |= {block.line: document.entry(block) for block in listed}
+        for block in () if listed else blocks:  # criteria written as prose, a table or a scenario still count
+            if block.kind == "paragraph":
+                found |= {at: unmarked(document.prose_lines[at - 1]).strip() for at in range(block.line, block.end + 1)}
+            elif block.kind in ("row", "fence", "quote"):
+                found[block.line] = " ".join(document.verbatim(block.line, block.end).split())
+    texts = {at: text[match.end() :] if (match := _NUMBERED.match(text)) else text for at, text in found.items()}
+    return tuple(Criterion(text, line or at) for at, text in texts.items() if text)
+
+
+def _within(line: int, ranges: Sequence[tuple[int, int]]) -> bool:
+    return any(first <= line <= last for first, last in ranges)
+
+
+def context_of(document: Document) -> tuple[str, ...]:
+    others = acceptance_ranges(document) + [
+        (each.line, each.end) for each in document.sections if _NOT_CONTEXT.match(each.title)
+    ]
+    blocks = (
+        block for block in document.blocks if block.kind not in ("rule", "head") and not _within(block.line, others)
+    )
+    return tuple(text for block in blocks if (text := document.entry(block)))
+
+
+def cards(
+    project: Project, folder: str, kind: Format, parent: str, dependencies: str
+) -> Iterator[tuple[Task, Document | None]]:
+    """Each card's identity and links. One that cannot be read still holds the id in its file name."""
+    for path in project.files_in(folder, ".md"):
+        document, named = project.document(path), _ID_IN_NAME.match(paths.name(path))
+        front = document.front if document else None
+        if document and front is None and named:
+            project.unreadable[path] = "its frontmatter is missing or has no closing `---`"
+        written = (front.text("id") if front else "") or (named[0] if named else "")
+        if front:
+            written = written or paths.name(path).removesuffix(".md")
+            links = as_list(front.get(dependencies) or front.get(dependencies.replace("by", "_by")))
+            yield (
+                Task(
+                    kind,
+                    path,
+                    written,
+                    id_key(written),
+                    front.text("title"),
+                    parent=front.text(parent),
+                    dependencies=links,
+                ),
+                document,
+            )
+        elif written:
+            yield Task(kind, path, written, id_key(written)), None
+
+
+def made_ready(task: Task, document: Document, parent: str, dependencies: str) -> Task:
+    """Only a ready task is worth reading in full."""
+    assert document.front
+    keys = {"id": "id", "title": "title", "estimate": "estimate", "parent": parent, "dependencies": dependencies}
+    lines = {name: field.line for name, key in keys.items() if (field := document.front.field(key))}
+    lines["criteria"] = next((first for first, _ in acceptance_ranges(document)), lines.get("title", 1))
+    heading = next((section.title for section in document.sections if section.level == 1), "")
+    return task._replace(
+        ready=True,
+        title=" ".join(
+            (task.title or heading * (document.front.get("title") is None and not _ACCEPTANCE.match(heading))).split()
+        ),
+        criteria=criteria_of(document),
+        context=(*context_of(document), document.front.text("description")),
+        estimate=document.front.text("estimate"),
+        lines=lines,
+    )

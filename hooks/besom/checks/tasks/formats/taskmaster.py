@@ -1,0 +1,100 @@
+"""Task Master: one JSON file, with a board for each tag."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from besom.checks.tasks.board import Board, Criterion, Format, Task, as_list, as_text, status_key
+from besom.read.jsonfile import lower_keys, parse_json
+from besom.read.markdown import unmarked
+from besom.read.project import Project
+from besom.read.source import Unreadable
+
+FORMAT = Format("taskmaster", "`testStrategy` or `acceptanceCriteria`")
+_TITLE = re.compile(r'(?<!\\)"title"\s*+:\s*+("(?:[^"\\]|\\.)*+")', re.IGNORECASE)
+
+
+class TagBoard(Board):
+    def key_of(self, reference: str, origin: Task) -> str:
+        """In a subtask a bare number is a sibling, or failing that a task."""
+        tag, _, own = origin.key.rpartition(":")
+        sibling = f"{tag}:{own.rpartition('.')[0]}.{reference}"
+        return sibling if "." in own and "." not in reference and sibling in self.by_key else f"{tag}:{reference}"
+
+
+class _Lines:
+    """JSON has no line numbers, so titles are found again in the text, in order."""
+
+    def __init__(self, text: str) -> None:
+        self._found: dict[str, list[int]] = {}
+        line, position = 1, 0
+        for match in _TITLE.finditer(text):
+            line, position = line + text.count("\n", position, match.start()), match.start()
+            self._found.setdefault(json.loads(match[1], strict=False).strip(), []).append(line)
+        for lines in self._found.values():
+            lines.reverse()
+
+    def next_of(self, title: str) -> int:
+        return self._found[title].pop() if self._found.get(title) else 1
+
+
+def read(project: Project, path: str) -> Iterator[Board]:
+    source = project.source(path)
+    if source is None or not source.text.strip():
+        return
+    try:
+        document = parse_json(source.text)
+        if not isinstance(document, dict):
+            raise Unreadable("it holds no object with tasks")
+    except Unreadable as cause:
+        project.unreadable[path] = str(cause)
+        return
+    lines = _Lines(source.text)
+    tags = {"master": document} if isinstance(lower_keys(document).get("tasks"), list) else document
+    for tag, content in tags.items():
+        listed = lower_keys(content).get("tasks") if isinstance(content, dict) else None
+        yield TagBoard("", list(_tasks(listed, path, tag, lines, None)))
+
+
+def _tasks(listed: Any, path: str, tag: str, lines: _Lines, parent: Task | None) -> Iterator[Task]:
+    for entry in (lower_keys(each) for each in listed if isinstance(each, dict)) if isinstance(listed, list) else ():
+        own, title = as_text(entry.get("id")), as_text(entry.get("title"))
+        number = f"{parent.key.rpartition(':')[2]}.{own}" if parent and "." not in own else own
+        status, line = status_key(entry.get("status") or "pending"), lines.next_of(title)
+        closed = status in ("done", "completed", "cancelled") or bool(parent and parent.closed)
+        task = Task(
+            FORMAT,
+            path,
+            id=number if tag == "master" else f"{tag}:{number}",
+            key=f"{tag}:{number}",
+            title=title,
+            ready=status == "pending" and not closed and not (parent and parent.archived),
+            closed=closed,
+            criteria=None if parent else _criteria(entry, line),
+            context=(
+                as_text(entry.get("description")),
+                as_text(entry.get("details")),
+                *(parent.context if parent else ()),
+            ),
+            dependencies=as_list(entry.get("dependencies")),
+            line=line,
+        )
+        yield task
+        if parent is None:
+            yield from _tasks(
+                entry.get("subtasks"), path, tag, lines, task._replace(archived=status in ("deferred", "blocked"))
+            )
+
+
+def _criteria(entry: dict[str, Any], line: int) -> tuple[Criterion, ...]:
+    listed = entry.get("acceptancecriteria")
+    texts = (
+        [as_text(item) or json.dumps(item) for item in listed if item]
+        if isinstance(listed, list)
+        else as_text(listed).split("\n")
+    )
+    stated = [Criterion(text, line) for each in texts if (text := unmarked(each).strip())]
+    strategy = entry.get("teststrategy")
+    prose = " ".join((" ".join(map(as_text, strategy)) if isinstance(strategy, list) else as_text(strategy)).split())
+    return tuple(stated) or (Criterion(prose, line),) * bool(prose)

@@ -1,0 +1,128 @@
+"""Parents, dependencies and ids."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from besom.checks.tasks.board import Board, Boards, Task
+from besom.model import Finding, Skip
+from besom.text import clip, listing
+
+
+def _removed_files(boards: Boards, board: Board, reference: str) -> tuple[str, ...]:
+    """The cards that this commit deletes, which is how a reference usually comes to dangle."""
+    project, number = boards.project, reference.casefold().rpartition("-")[2].lstrip("0")
+    touched = project.tree.touched if project.settings.under_runner and board.folder else ()
+    return tuple(
+        path for path in touched if path.startswith(board.folder) and number in path and not project.exists(path)
+    )
+
+
+def dangling_parent(boards: Boards) -> Iterator[Finding | Skip]:
+    for board, task in boards.placed():
+        parent = board.find(task.parent, task) if task.parent else None
+        if parent and parent.dropped:
+            yield task.flag("parent", f"its parent {parent.label} was dropped", parent=parent.label)._replace(
+                causes=(parent.path,)
+            )
+        elif task.parent and parent is None:
+            finding = task.flag(
+                "parent", f"its parent {clip(task.parent)} is not on the board", parent=clip(task.parent)
+            )
+            yield (
+                Skip("unreadable-tasks", task.path)
+                if board.incomplete
+                else finding._replace(causes=_removed_files(boards, board, task.parent))
+            )
+
+
+def dangling_dependency(boards: Boards) -> Iterator[Finding | Skip]:
+    for board, task in boards.placed():
+        for reference in dict.fromkeys(task.dependencies):
+            if board.find(reference, task) is None:
+                name = clip(reference)
+                finding = task.flag(
+                    "dependencies", f"it waits for {name}, which is not on the board", key=reference, dependency=name
+                )
+                yield (
+                    Skip("unreadable-tasks", task.path)
+                    if board.incomplete
+                    else finding._replace(causes=_removed_files(boards, board, reference))
+                )
+
+
+def duplicate_id(boards: Boards) -> Iterator[Finding]:
+    for board in boards.boards:
+        for holders in board.by_key.values():
+            sharing = [task for task in holders if not task.archived]
+            ready = [task for task in sharing if task.ready]
+            if len(sharing) > 1 and ready and ready[-1].id:
+                task = ready[-1]
+                others = [other for other in sharing if other is not task]
+                places = [clip(other.path) if other.path != task.path else f"line {other.line}" for other in others]
+                finding = task.flag("id", f"its id is also used by {listing(places)}", "Give one of them a new id.")
+                yield finding._replace(causes=tuple(other.path for other in others))
+
+
+def dependency_cycle(boards: Boards) -> Iterator[Finding]:
+    for board in boards.boards:
+        live = {key: tasks[0] for key, tasks in board.by_key.items() if not tasks[0].closed}
+        waits = {
+            key: [other for each in task.dependencies if (other := board.key_of(each, task)) in live]
+            for key, task in live.items()
+        }
+        for knot in _knots(waits):
+            members: list[Task] = (
+                [task for key, task in live.items() if key in knot] if len(knot) > 1 else [live[key] for key in knot]
+            )
+            if first := next((task for task in members if task.ready or task.waiting), None):
+                chain = [live[key].label for key in _cycle(waits, first.key)]
+                shown = " → ".join(chain if len(chain) < 9 else [*chain[:6], "…", chain[-1]])
+                finding = first.flag(
+                    "dependencies",
+                    f"it can never start: {shown}",
+                    "Remove one of these dependencies.",
+                    cycle=chain[:100],
+                )
+                yield finding._replace(causes=tuple(task.path for task in members))
+
+
+def _knots(waits: dict[str, list[str]]) -> Iterator[set[str]]:
+    """The strongly connected components that hold a cycle (Kosaraju, without recursion)."""
+    finished, seen = [], set()
+    awaited: dict[str, list[str]] = {key: [] for key in waits}
+    for start in waits:
+        stack = [(start, iter(waits[start]))] if start not in seen else []
+        seen.add(start)
+        while stack:
+            key, others = stack[-1]
+            if (other := next(others, None)) is None:
+                finished.append(stack.pop()[0])
+                continue
+            awaited[other].append(key)
+            if other not in seen:
+                seen.add(other)
+                stack.append((other, iter(waits[other])))
+    for start in reversed(finished):
+        knot, pending = set(), [start]
+        while pending:
+            if (key := pending.pop()) in seen:
+                seen.remove(key)
+                knot.add(key)
+                pending += awaited[key]
+        if len(knot) > 1 or (knot and start in waits[start]):
+            yield knot
+
+
+def _cycle(waits: dict[str, list[str]], start: str) -> list[str]:
+    """The shortest way from a task back to itself."""
+    came_from: dict[str, str] = {}
+    pending = deque([start])
+    while start not in came_from:
+        key = pending.popleft()
+        fresh = [other for other in waits[key] if other not in came_from]
+        came_from |= dict.fromkeys(fresh, key)
+        pending += fresh
+    chain = [start, came_from[start]]
+    while chain[-1] != start:
+        chain.append(came_from[chain[-1]])
+    return chain[::-1]

@@ -1,0 +1,123 @@
+"""Run hooks on a project and gather one report."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from besom.checks import FINDERS, package
+from besom.config import ANY_HOOK, Config
+from besom.model import BASELINE_FILE, HOOKS, SEVERITIES, Account, Finding, Report, Rule, Skip, Span, UserError
+from besom.read.places import Places
+from besom.read.project import Project
+
+
+def check(project: Project, config: Config, hooks: Sequence[str]) -> Report:
+    run = _Run(project, config)
+    for hook in hooks:
+        run.hook(hook)
+    if project.settings.since:
+        project.tree.added  # noqa: B018  (a bad ref is an error even when nothing was found)
+    return Report(
+        root=project.root,
+        top=project.repo.top if project.repo else project.root,
+        rules=run.rules,
+        findings=in_order(run.findings),
+        skipped=tuple(dict.fromkeys(run.skipped)),
+        accounts=run.accounts,
+        crashes=tuple(run.crashes),
+        baseline=run.baseline.counts(hooks) if run.baseline else None,
+    )
+
+
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(
+        sorted(findings, key=lambda f: (HOOKS.index(f.hook), f.span.path, f.span.line or 0, f.rule, f.message))
+    )
+
+
+def fails(report: Report, fail_on: str) -> bool:
+    levels = SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on in SEVERITIES else ()
+    return any(finding.blocks and finding.severity in levels for finding in report.findings)
+
+
+class _Run:
+    def __init__(self, project: Project, config: Config) -> None:
+        self.project, self.config = project, config
+        self.rules: dict[str, Rule] = {}
+        self.findings: list[Finding] = []
+        self.skipped: list[Skip] = []
+        self.accounts: dict[str, Account] = {}
+        self.crashes: list[str] = []
+        self._reported_unreadable: set[str] = set()
+        self.baseline = None
+        if project.settings.use_baseline and os.path.lexists(project.locate(BASELINE_FILE)):
+            from besom.engine.baseline import Baseline
+
+            self.baseline = Baseline(project)
+
+    def hook(self, hook: str) -> None:
+        try:
+            places = FINDERS[hook].find(self.project)
+            self.skipped += [skip._replace(hook=hook) for skip in places.skipped]
+            self.accounts[hook] = self._busy(hook, places) if places.found else _idle(hook, places)
+        except UserError:
+            raise
+        except Exception as error:
+            self._crashed(hook, hook, error)
+
+    def _busy(self, hook: str, places: Places) -> Account:
+        module, rules = package(hook), self.config.rules_of(hook)
+        subject = module.load(self.project, places, rules)
+        results: list[Finding] = []
+        for rule in self._chosen(rules):
+            try:
+                if hasattr(module, "run"):
+                    results += self._stamp(module.run(subject, rule), rule, hook)
+                else:
+                    results += self._stamp(module.CHECKS[rule.check](subject, **rule.options), rule, hook)
+            except UserError:
+                raise
+            except Exception as error:
+                self._crashed(rule.id, hook, error)
+        for rule in self._chosen(self.config.rules_of(ANY_HOOK)):
+            results += self._stamp(self._unreadable(), rule, hook)
+        if results:
+            from besom.engine.settle import settle
+
+            results = settle(self.project, results, self.rules)
+        if self.baseline:
+            results = self.baseline.sift(results)
+        if hasattr(module, "amend"):
+            results = module.amend(subject, results)
+        self.findings += results
+        account: Account = module.account(subject, results)
+        return account
+
+    def _chosen(self, rules: Iterable[Rule]) -> list[Rule]:
+        chosen = [rule for rule in rules if self.project.settings.runs(rule)]
+        self.rules |= {rule.id: rule for rule in chosen}
+        return chosen
+
+    def _stamp(self, results: Iterable[Finding | Skip], rule: Rule, hook: str) -> Iterator[Finding]:
+        for result in results:
+            if isinstance(result, Skip):
+                self.skipped.append(result._replace(rule=rule.id, hook=hook))
+            else:
+                severity = max(result.severity or rule.severity, result.at_most, key=SEVERITIES.index)
+                yield result._replace(rule=rule.id, hook=hook, severity=severity)
+
+    def _unreadable(self) -> Iterator[Finding]:
+        for path, cause in self.project.unreadable.items():
+            if path not in self._reported_unreadable:
+                self._reported_unreadable.add(path)
+                yield Finding(Span(path), f"Not checked: {cause}", data={"cause": cause})
+
+    def _crashed(self, name: str, hook: str, error: Exception) -> None:
+        import traceback
+
+        self.skipped.append(Skip("crash", rule=name, hook=hook))
+        self.crashes.append(f"{name} crashed:\n{''.join(traceback.format_exception(error))}")
+
+
+def _idle(hook: str, places: Places) -> Account:
+    finder = FINDERS[hook]
+    return Account({**finder.idle_measures, "looked": places.looked}, (places.nothing(finder.sought),))

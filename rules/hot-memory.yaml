@@ -1,0 +1,63 @@
+hot-memory-over-cap:
+  check: over_cap
+  severity: error
+  title: Hot memory is over its cap
+  why: Hot memory is loaded in every conversation, so each line in it is paid for every time.
+  with:
+    cap: 50
+    idle_days: 14
+    resolved: [done, resolved, fixed, completed, closed, cancelled, canceled]
+    events: [meeting, appointment, call, flight, trip, visit, demo, interview, party, dinner, lunch, conference, workshop, fair, show, exam,
+      dentist, doctor, inspection, delivery, concert, wedding, standup, webinar, session, event, market, class, holiday, vacation, review, launch]
+    not_events: [learned, learnt, noted, added, updated, since, as of, from, decided, discovered, found, said, told, confirmed, per, born, birthday,
+      anniversary, every, each, last, started, agreed, prefers, always, never]
+    actions: [due, overdue, deadline, by, todo, must, need*, should, remember, urgent, asap, action, follow up, send, submit, pay, book, renew, reschedule]
+    low_signal: [fyi, for information, for reference, just noting, note to self, "note:", btw, fun fact, trivia, no action*]
+  bad: A hot-memory.md of 56 lines, some of them struck through
+  good: A hot-memory.md of 30 lines
+
+expired-entry:
+  check: expired
+  severity: warning
+  title: An entry has expired
+  why: Its author said when it would stop being true, and that day has passed.
+  bad: "- Studio closed for repairs <!-- until:2020-03-01 grace:7 -->"
+  good: "- Studio is on Mill Lane <!-- from:2020-03-01 -->"
+
+observations-over-cap:
+  check: observations
+  severity: warning
+  title: Too many observations
+  why: The oldest are rarely needed and make every read of the file longer. The glacier keeps them findable.
+  with:
+    cap: 50
+  bad: An observations.md with 64 entries
+  good: An observations.md with 50 entries
+
+action-items-done:
+  check: done_items
+  severity: warning
+  title: Completed action items pile up
+  why: They bury the open ones.
+  with:
+    cap: 10
+  bad: An action-items.md with 11 ticked items
+  good: An action-items.md with 3 ticked items
+
+entity-inactive:
+  check: inactive_entity
+  severity: note
+  title: An entity has been inactive for months
+  why: Its entry is read with the active ones. A stub keeps the name, and the glacier keeps the rest.
+  with:
+    months: 6
+  bad: "### Clayworks, with `last:` more than six months ago"
+  good: "### Potshop, with `last:` this month"
+
+glacier-header:
+  check: glacier_header
+  severity: warning
+  title: A glacier archive lacks its header
+  why: An agent picks archives by their frontmatter and L0 line, so it will never open one without them.
+  bad: An archive that starts with its first entry
+  good: "Frontmatter, then `<!-- L0: … -->` right after the closing `---`"

@@ -1,0 +1,140 @@
+memory-near-limit:
+  check: near_limit
+  severity: warning
+  title: MEMORY.md is nearly full
+  why: The next few entries will fall past the point where the agent stops reading.
+  with:
+    share: 0.9
+  bad: A MEMORY.md of 185 lines
+  good: A MEMORY.md of 120 lines that links to topic files
+
+memory-over-limit:
+  check: over_limit
+  severity: error
+  title: MEMORY.md is longer than the agent loads
+  why: Everything past the cut is on disk but never reaches the agent, and the newest entries are usually there.
+  with:
+    # Claude Code. Users measured its "25 KB" as 25,000 UTF-16 units.
+    max_lines: 200
+    max_size: 25000
+    unit: utf-16
+    # `auto` picks a loader whose `marker` exists, relative to the file's folder. Name one to force it.
+    loader: auto
+    loaders:
+      openclaw: {file: MEMORY.md, marker: SOUL.md, max_size: 20000, unit: characters, head: 0.7, tail: 0.2}
+      hermes: {file: MEMORY.md, marker: ../../.hermes/memories, max_size: 2200, unit: characters}
+      codex: {file: AGENTS.md, marker: .codex, max_size: 32768, unit: bytes, chain: true}
+  bad: A MEMORY.md of 230 lines
+  good: A MEMORY.md of 120 lines that links to topic files
+
+stale-head:
+  check: head
+  severity: warning
+  title: The recorded HEAD is behind
+  why: An agent that trusts it will miss the commits made since.
+  with:
+    labels: [head, head commit, current head, git head, current commit, latest commit, last commit]
+  bad: "- **HEAD:** 1a2b3c4, twelve commits ago"
+  good: "- Rounding was fixed in 1a2b3c4"
+
+stale-branch:
+  check: branch
+  severity: warning
+  title: The recorded branch is not the current one
+  why: An agent that trusts it may commit to the wrong branch, or look for work that is not there.
+  with:
+    labels: [branch, current branch, active branch, working branch, git branch, 分支, 当前分支]
+  bad: "- **Branch:** develop, while main is checked out"
+  good: "- **Branch:** feat/export (merged)"
+
+stale-version:
+  check: version
+  severity: warning
+  title: The recorded version is not the project's
+  why: An agent that trusts it will write the wrong version into changelogs, tags and docs.
+  with:
+    labels: [version, current version, project version, app version, package version, 版本, 当前版本, versión]
+    # For a version kept elsewhere: a file under the root, and a pattern whose first group is the version.
+    file: ""
+    pattern: '(\d+\.\d+[\w.+-]*)'
+  bad: "- **Version:** 1.2.0, while pyproject.toml says 1.4.0"
+  good: "- **Parser:** clayparse 3.1.2"
+
+stale-test-count:
+  check: test_count
+  severity: warning
+  title: The recorded test count is wrong
+  why: An agent that trusts it cannot tell whether tests went missing.
+  with:
+    labels: [tests, test count, total tests, test suite, number of tests, 测试数]
+  bad: "| Tests | 88 |, while the suite has 131"
+  good: "- Tests: 100+"
+
+stale-ci-status:
+  check: ci_status
+  severity: warning
+  title: The recorded CI status is wrong
+  why: An agent that believes CI is green will not look for what broke it.
+  with:
+    labels: [ci, ci status, ci/cd, build status]
+    success: [green, passing, passes, passed, pass, success, successful]
+    failure: [red, failing, fails, failed, fail, failure, broken]
+  bad: "- **CI:** green, with --ci-status failure"
+  good: "- **CI:** GitHub Actions"
+
+stale-phase:
+  check: phase
+  severity: warning
+  title: Memory and the plan disagree on a phase
+  why: An agent will redo finished work, or skip work that is still open.
+  with:
+    plan: PLAN.md
+  bad: "- Phase 2: COMPLETE, while PLAN.md has it as pending"
+  good: The same status in both files
+
+stale-path:
+  check: path
+  severity: warning
+  title: A path that memory names is gone
+  why: It existed when the line was written and git shows it removed or renamed since, so the agent is sent to nothing.
+  bad: "Firing is in `src/kiln.py`, after `git mv src/kiln.py src/oven.py`"
+  good: "`src/kiln.py` was removed; firing is in `src/oven.py`"
+
+stale-command:
+  check: command
+  severity: warning
+  title: A script or target that memory names is gone
+  why: It was defined when the line was written and is not now, so the agent will run it and fail.
+  bad: "Run `make glaze`, after that target was removed"
+  good: "Run `make test`"
+
+stale-symbol:
+  check: symbol
+  severity: note
+  title: A name that memory uses is no longer in the code
+  why: It was in the code when the line was written and is nowhere now, so the line probably describes old code.
+  bad: "Call `fire_kiln()` first, after that function was renamed"
+  good: "Call `fire_oven()` first"
+
+completed-section:
+  check: completed_section
+  severity: note
+  title: Finished work takes up room
+  why: The detail of merged work is in git. In memory it pushes live entries toward the cut.
+  with:
+    # Nothing is archived from a shorter file that is within its size cap.
+    from_lines: 150
+    min_detail: 3
+    keep: [project state, key patterns, verified false positive*, deferred item*, test infrastructure, lesson*, convention*, gotcha*, pitfall*]
+  bad: "## Glaze importer — COMPLETE, with 40 lines of detail"
+  good: "## Complete the import"
+
+duplicate-entry:
+  check: duplicate_entry
+  severity: note
+  title: An entry stands twice
+  why: Both copies take room, and one will be updated without the other.
+  with:
+    similarity: 0.8
+  bad: The same bullet under two headings
+  good: Two bullets that give different values

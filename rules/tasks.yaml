@@ -1,0 +1,116 @@
+# Only tasks that are ready to start are checked. A broad word list was right 38% of the time, so these are narrow.
+
+task-title-generic:
+  check: generic_title
+  severity: error
+  title: The title names no work
+  why: An agent cannot ask what was meant, so it will guess and spend the run on the guess.
+  with:
+    verbs: [fix, fixes, improve, update, refactor, clean up, cleanup, optimize, optimise, enhance, tweak, polish, handle, address, resolve,
+      change, modify, rework, work on, look into, look at, investigate, debug, do, make]
+    filler: [bug*, issue*, problem*, error*, thing*, stuff, code, it, this, that, some, various, misc*, general, minor, small, more, better, up,
+      all, few, broken, new, task*, feature*, todo, tbd, untitled, title, wip, changes, improvements, updates, things]
+  bad: Fix the login issue
+  good: Fix doubled VAT
+
+task-title-vague:
+  check: vague_title
+  severity: note
+  title: The title is a topic, or is cut off
+  why: It says where to look but not what should be different afterwards.
+  with:
+    areas: [page, pages, screen, ui, ux, module, system, flow, handling, logic, layer, service, performance, experience, presentation,
+      documentation, docs, statistics, themes, dashboard, settings, security, authentication, testing, quality, improvements, mobile]
+  bad: Update website login page
+  good: "Improve import: stream rows"
+
+task-acceptance-missing:
+  check: missing_criteria
+  severity: error
+  title: The task has no acceptance criteria
+  why: Without them neither the agent nor a reviewer can tell when the task is done.
+  bad: A ready task with no list under "Acceptance"
+  good: "- [ ] POST /orders returns 201 for a valid basket"
+
+task-acceptance-placeholder:
+  check: placeholder_criteria
+  severity: error
+  title: A criterion is a placeholder
+  why: It looks like a criterion and says nothing, so the agent will invent its own.
+  with:
+    placeholders: [tbd, tba, tbc, todo, to do, fixme, xxx, n/a, none, placeholder, to be determined, to be defined, to be decided, to be written,
+      fill in, fill this in, fill in later, agent-maintained, operator-captured, acceptance criteria, criterion, criteria, first criterion,
+      second criterion, add acceptance criteria, add criteria, define acceptance criteria, describe the expected outcome, no acceptance criteria defined,
+      no description provided, no description, notes, description, lorem ipsum, 待定, 未定]
+  bad: "- [ ] (TBD)"
+  good: "- [ ] Output has no `(TBD)`"
+
+task-acceptance-vague:
+  check: vague_criteria
+  severity: note
+  title: A criterion cannot be checked
+  why: Two people could disagree on whether it is met, so the agent will decide for itself.
+  with:
+    hedges: [if it seems, if desired, if appropriate, if needed, if necessary, if useful, if it makes sense, where beneficial, where appropriate,
+      where it makes sense, as appropriate, as needed, as necessary, where sensible]
+    # Judgements of taste. A number, a quotation or a name in backticks anchors them.
+    opinions: [looks good, look good, looks nice, looks right, looks better, feels, intuitive*, user-friendly, user friendly, easy to use, usable,
+      understandable, legible, elegant, beautiful, polished, seamless*, appropriately, reasonabl*, genuine, authentic, honestly, confident,
+      prominently, meticulously, high quality, high-quality, good enough, comprehensive, well-structured, well structured, maintainable]
+    # These are vague only in a short criterion that names no condition or outcome.
+    qualities: [properly, correctly, as expected, works well, works fine, good, nice, clean, robust, consistent, smooth*, fast, efficient*,
+      performant, gracefully, acceptable, adequate, sufficient, everything works, it works]
+    comparisons: [faster, better, cleaner, simpler, improved, improves, quicker, nicer, more robust, more reliable, more readable, more efficient]
+    anchors: [when, with, without, after, before, if, for, to, "on", in, than, from, by, so, unless, under, against, versus, compared]
+  bad: "- [ ] Looks good"
+  good: "- [ ] Rounds 2.675 correctly, to 2.68"
+
+task-estimate-missing:
+  check: missing_estimate
+  severity: warning
+  title: The task has no usable estimate
+  why: Without an estimate nobody can tell whether the task fits in one run.
+  with:
+    sizes: [small, medium, large]
+  bad: "estimate: huge"
+  good: "estimate: small"
+
+task-context-missing:
+  check: missing_context
+  severity: warning
+  title: Nothing says why
+  why: An agent that does not know the purpose meets the criteria in ways that miss it.
+  bad: "## Notes, holding only (agent-maintained)"
+  good: Refund coupons can push a total below zero, and the ledger then books a payout.
+
+task-parent-dangling:
+  check: dangling_parent
+  severity: warning
+  title: The parent is missing or dropped
+  why: The task may belong to a plan that nobody wants any more.
+  bad: "parent: task-404"
+  good: A parent that is on the board and not dropped
+
+task-dependency-dangling:
+  check: dangling_dependency
+  severity: warning
+  title: A dependency is not on the board
+  why: Nobody can tell whether the work that it waits for was done.
+  bad: "dependencies: [task-99], with no such task"
+  good: A dependency on a task in completed/
+
+task-duplicate-id:
+  check: duplicate_id
+  severity: warning
+  title: Two tasks share an id
+  why: Tools and links will pick one of them, and not always the same one.
+  bad: "Two files with id: task-007"
+  good: An id that only an archived task had before
+
+task-dependency-cycle:
+  check: dependency_cycle
+  severity: error
+  title: The task waits for itself
+  why: Each task in the cycle waits for the next, so none can ever start.
+  bad: task-1 waits for task-2, which waits for task-1
+  good: A chain of dependencies with an end
