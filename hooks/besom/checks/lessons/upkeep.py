@@ -1,0 +1,44 @@
+"""What every fix to a lessons file shares: the lock, the boundary and the rebuilt index."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from besom.checks.lessons.reading import Book, read_lessons
+from besom.model import Fix, Refresh, Region, Safety, Splice
+from besom.read import paths
+from besom.read.draft import Draft
+from besom.read.places import LESSONS
+
+INDEX_ENTRIES, CLAUSE_LENGTH, INDEX_BYTES = 12, 70, 400
+
+
+def book_fix(
+    book: Book, title: str, safety: Safety, splices: Sequence[Splice], kept: Region, debrief: Sequence[str] = ()
+) -> Fix:
+    folder = paths.parent(book.path)
+    lessons = paths.join(folder, LESSONS)
+    return Fix(
+        title,
+        safety,
+        tuple(splices),
+        relies_on=(kept,),
+        refresh=(Refresh(_rebuild_index, lessons),) * (book.path == lessons),
+        store=folder if os.path.isabs(folder) else None,
+        debrief=tuple(debrief),
+        lock=lessons + ".lock",
+    )
+
+
+def _rebuild_index(draft: Draft, lessons: str, _: Sequence[None]) -> Iterator[Splice]:
+    index, document = draft.source(paths.join(paths.parent(lessons), "lessons-index.md")), draft.document(lessons)
+    if index is None or document is None:
+        return
+    kept, text = index.text.find("\n") + 1, ""
+    for entry in [entry for entry in read_lessons(document).entries if entry.id][:INDEX_ENTRIES]:
+        clause = re.split(r"[,;:.](?:\s|$)|[，；。]| [—–-]{1,2} ", entry.opening.replace("**", ""))[0]
+        line = f"[{entry.id}] {clause.strip()[:CLAUSE_LENGTH].rstrip()}\n"
+        if len((index.text[:kept] + text + line).replace("\n", index.newline).encode("utf-8", "replace")) > INDEX_BYTES:
+            break
+        text += line
+    yield Splice(index.path, kept, len(index.text), text)

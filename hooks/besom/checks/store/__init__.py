@@ -1,0 +1,52 @@
+"""besom-store: audit an index over topic files, with a bias toward shrinking it."""
+
+from collections.abc import Sequence
+
+from besom.analysis.stores import read_folder
+from besom.checks.store import index_rules, overlap, poisoning, relevance, topic_rules, verdicts
+from besom.checks.store.store import Audit, Store
+from besom.checks.store.summary import account
+from besom.model import Finding, Rule
+from besom.read.places import Places
+from besom.read.project import Project
+
+__all__ = ["CHECKS", "account", "amend", "load"]
+
+CHECKS = {
+    "dangling_link": index_rules.dangling_link,
+    "orphan": index_rules.orphan,
+    "duplicate_link": index_rules.duplicate_link,
+    "stale_line": index_rules.stale_line,
+    "inline_content": index_rules.inline_content,
+    "frontmatter": topic_rules.frontmatter,
+    "broken_link": topic_rules.broken_link,
+    "relative_date": topic_rules.relative_date,
+    "superseded": relevance.superseded,
+    "finished": relevance.finished,
+    "expired": relevance.expired,
+    "contradicted": relevance.contradicted,
+    "bloated": relevance.bloated,
+    "derivable": overlap.derivable,
+    "duplicate": overlap.duplicate,
+    "poisoning": poisoning.poisoning,
+    "verdict": verdicts.verdict,
+}
+
+
+def load(project: Project, places: Places, rules: Sequence[Rule]) -> Audit:
+    folders = (read_folder(project, folder) for folder in places.found)
+    stores = [Store(project, folder, folder.path in places.foreign) for folder in folders if folder.is_store]
+    return Audit(project, stores, places, {rule.check: rule.options for rule in reversed(rules)})
+
+
+def amend(audit: Audit, findings: list[Finding]) -> list[Finding]:
+    """Withhold the fixes that would overrule a given verdict, or carry poisoned text into other files."""
+    if audit.project.settings.verdicts:
+        return [finding if finding.data.get("given") else finding._replace(fix=None) for finding in findings]
+    poisoned = {finding.span.path for finding in findings if finding.data.get("poisoned")}
+    return [
+        finding._replace(fix=None)
+        if {finding.span.path, finding.data.get("into")} & poisoned and not finding.data.get("poisoned")
+        else finding
+        for finding in findings
+    ]

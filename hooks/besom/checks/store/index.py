@@ -1,0 +1,122 @@
+"""Read an index in the forms people write: links, tables, bare file names and second-level indexes."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from besom.read import paths
+from besom.read.links import Link, links
+from besom.read.markdown import Block, Document, blank, unmarked
+from besom.read.project import Project
+
+Resolver = Callable[[str], str | None]
+_BARE_NAME = re.compile(r"(?<![\w./\\~-])(?:\./)?([\w][\w./-]{0,200}\.md)\b|(?<=`)([^`\n/]{1,200}\.md)(?=`)")
+_PLAIN_LENGTH = 300  # of the text that describes a link; more than that is content
+_HUB_LINES = 5
+
+
+class Entry(NamedTuple):
+    """A reference from an index to a file."""
+
+    link: Link
+    path: str | None  # None for a [[link]] that resolves to nothing
+    bare: bool
+    block: Block | None
+    leads: bool  # the line is about this file
+    hook: str  # what the line says after the link
+    alone: bool  # the line holds nothing but this link and its hook
+
+
+class Index(NamedTuple):
+    document: Document
+    entries: list[Entry]
+
+    @property
+    def lines(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.leads]
+
+    @property
+    def of_links(self) -> bool:
+        """Whether it is mainly a list of files, and not one long memory that happens to link."""
+        blocks = [
+            block for block in self.document.blocks if block.kind in ("item", "row", "paragraph") and not block.depth
+        ]
+        return bool(self.lines) and len(self.lines) * 2 >= len(blocks)
+
+
+def _bare_links(document: Document) -> list[Link]:
+    text = blank(document.prose, [(link.start, link.end) for link in links(document)])
+    found = []
+    for match in _BARE_NAME.finditer(text) if ".md" in text else ():
+        start, end = match.span(1 if match[1] else 2)
+        found.append(Link(text[start:end], text[start:end], False, start, end, start, end))
+    return found
+
+
+def read_index(document: Document, resolve: Resolver) -> Index:
+    written = [(link, False) for link in links(document) if link.local or link.wiki] + [
+        (link, True) for link in _bare_links(document)
+    ]
+    by_line: dict[int, list[tuple[Link, bool]]] = {}
+    for link, bare in sorted(written, key=lambda pair: pair[0].start):
+        by_line.setdefault(document.line_at(link.start), []).append((link, bare))
+    blocks = {block.line: block for block in document.blocks if block.kind in ("item", "row")} if by_line else {}
+    entries = []
+    for line, found in by_line.items():
+        for position, (link, bare) in enumerate(found):
+            block, before, hook = blocks.get(line), "x", ""
+            if position == 0:
+                before = unmarked(document.prose[document.offset(line) : link.start])
+                hook = " ".join(document.prose[link.end : document.offset((block.end if block else line) + 1)].split())
+            leads = not re.search(r"\w", before) or (position == 0 and block is not None and block.kind == "row")
+            block = block or (Block("paragraph", line, line) if leads else None)
+            alone = (
+                leads
+                and len(found) == 1
+                and block is not None
+                and block.end == line
+                and len(before + hook) <= _PLAIN_LENGTH
+            )
+            path = resolve(link.target) if link.wiki else link.path_from(document.path)
+            entries.append(Entry(link, path, bare, block, leads, hook.strip("`*_|—–-:· "), alone))
+    return Index(document, entries)
+
+
+def read_indexes(project: Project, top: Document, resolve: Resolver) -> list[Index]:
+    """The index, then the second-level ones that it leads to."""
+    found, seen, folder = [read_index(top, resolve)], {top.path}, paths.parent(top.path)
+    for index in found:
+        for path in (entry.path for entry in index.entries):
+            if (
+                path
+                and path not in seen
+                and path.endswith(".md")
+                and paths.inside(path, folder)
+                and (source := project.peek(path))
+            ):
+                seen.add(path)
+                document = project.document(path) if _may_list(source.text) else None
+                hub = read_index(document, resolve) if document else None
+                if hub and _is_hub(project, hub, folder):
+                    found.append(hub)
+    return found
+
+
+def _may_list(text: str) -> bool:
+    return re.search(r"^[-*+|\d][^\n]{0,200}?(?:\.md\b|\[\[)", text, re.MULTILINE) is not None
+
+
+def _is_hub(project: Project, index: Index, folder: str) -> bool:
+    listed = [
+        entry for entry in index.lines if entry.path and paths.inside(entry.path, folder) and project.exists(entry.path)
+    ]
+    # A short memory that ends in a "Related" list is no index.
+    prose = sum(block.end - block.line + 1 for block in index.document.blocks if not block.depth) - len(index.lines)
+    described = (
+        index.document.front is not None and "index" not in (index.document.path + index.document.front.block).lower()
+    )
+    return bool(listed) and (
+        len(listed) > prose * (4 if described else 1)
+        or (len(listed) >= _HUB_LINES and index.of_links)
+        or prose <= 1 - described
+    )

@@ -1,0 +1,155 @@
+"""Memories that another memory, or an instruction file, already holds."""
+
+from collections.abc import Iterator
+
+from besom.analysis.polarity import conflict, negations, values_differ
+from besom.analysis.similarity import Lookalikes, flat, jaccard, stands_in, words
+from besom.analysis.wording import sentences
+from besom.checks.store.store import Audit, Store, Topic
+from besom.checks.store.upkeep import deletion, follow, list_in_index, touch
+from besom.model import Append, Change, Finding, Fix, Region, Remove, Safety, Span
+from besom.read import paths
+from besom.read.markdown import unmarked
+from besom.read.places import instruction_files
+from besom.text import clip, count, quote
+
+_CLOSEST = 5
+
+
+def _statements(text: str) -> list[str]:
+    lines = (unmarked(line) for line in text.split("\n") if not line.startswith("#"))
+    return [said for sentence in sentences("\n\n".join(lines)) if (said := flat(sentence))]
+
+
+def _holds(whole: list[str], statement: str) -> bool:
+    return any(stands_in(statement, each) and negations(each) == negations(statement) for each in whole)
+
+
+def derivable(audit: Audit) -> Iterator[Finding]:
+    project = audit.project
+    for store in (store for store in audit.stores if not store.foreign):
+        loaded = (
+            path
+            for path in project.shared(instruction_files)
+            if paths.parent(path) in ("", ".claude", *paths.ancestors(store.folder))
+        )
+        for document in project.documents(list(loaded)):
+            vocabulary = words(document.text)
+            candidates = [
+                topic
+                for topic in store.memories
+                if len(topic.words) >= 3 and len(topic.words - vocabulary) * 5 <= len(topic.words)
+            ]
+            said = (
+                _statements(document.prose) + [flat(document.entry(block)) for block in document.blocks]
+                if candidates
+                else []
+            )
+            for topic in candidates:
+                if (own := _statements(topic.body)) and all(_holds(said, each) for each in own):
+                    fix = deletion(store, topic, relies_on=[document])
+                    yield Finding(
+                        Span(topic.path),
+                        f"{document.path} already says all of it",
+                        data={"verdict": "DELETE"},
+                        fix=fix,
+                        causes=(document.path,),
+                    )
+
+
+def distinct_lines(source: Topic, target: Topic) -> str:
+    """What the target does not say yet, verbatim. A fence or a table is taken whole."""
+    document, said = source.document, _statements(target.body)
+    lines = {flat(unmarked(line)) for line in target.body.split("\n")}
+    whole = {
+        number: block
+        for block in document.blocks
+        if block.kind in ("fence", "html")
+        for number in range(block.line, block.end + 1)
+    }
+    first = document.line_at(document.body_start)
+    kept: list[str] = []
+    for number, line in enumerate(document.lines[first - 1 :], first):
+        if number in whole:
+            known = document.verbatim(whole[number].line, whole[number].end) in target.body
+        elif line.lstrip().startswith("|"):
+            known = all(
+                flat(unmarked(each)) in lines for each in source.body.split("\n") if each.lstrip().startswith("|")
+            )
+        elif line.startswith("#"):
+            known = flat(line) in lines or words(line) <= target.all_words
+        else:
+            known = bool(line.strip()) and (
+                flat(unmarked(line)) in lines or all(_holds(said, each) for each in _statements(line))
+            )
+        if not known and (line.strip() or number in whole or (kept and kept[-1].strip())):
+            kept.append(line)
+    text = "\n".join(kept).strip("\n")
+    return text + "\n" if text.strip() else ""
+
+
+def merging(store: Store, source: Topic, target: Topic, added: str, safety: Safety) -> Fix:
+    changes: list[Change] = [Append(target.path, "\n" + added)] if added else []
+    changes.append(Remove(source.path, tracked_too=True))
+    upkeep = [follow(store, source.path, target.path), touch(store, target.path), list_in_index(store, target.path)]
+    debrief = f"Merged {source.path} ({quote(source.description or source.body, 100)}) into {target.path}"
+    title = (
+        f"MERGE into {clip(paths.name(target.path))}"
+        + f", keeping {count(added.count(chr(10)), 'distinct line')}" * bool(added)
+    )
+    stays = Region(target.path, target.document.body_start, len(target.document.text))
+    return store.fix(title, safety, changes, upkeep, [stays], [debrief])
+
+
+def _clash(one: Topic, other: Topic) -> bool:
+    """Whether any two statements that look alike disagree."""
+    left, right = ([(each, words(each)) for each in _statements(topic.body)[:100]] for topic in (one, other))
+    return any(
+        conflict(said, twin) or (values_differ(said, twin) and jaccard(own, others) >= 0.5)
+        for said, own in left
+        for twin, others in right
+        if said != twin and jaccard(own, others) >= 0.25
+    )
+
+
+def duplicate(audit: Audit, *, similarity: float) -> Iterator[Finding]:
+    for store in audit.stores:
+        hubs, judged = {index.document.path for index in store.indexes}, set(store.memories)
+        topics = sorted(
+            (each for each in store.topics.values() if len(each.words) >= 3 and each.path not in hubs),
+            key=lambda each: -len(each.document.text),
+        )
+        index = Lookalikes([topic.words for topic in topics], similarity)
+        # A short memory inside a long one is not similar to it, but its rarest word is there.
+        rarest = [min(topic.words, key=index.frequency.__getitem__) for topic in topics]
+        sought = {word for word in rarest if index.frequency[word] > 1}
+        holders: dict[str, list[int]] = {word: [] for word in sought}
+        for number in index.order:
+            topic = topics[number]
+            around = [other for other in holders.get(rarest[number], ()) if topic.words <= topics[other].words]
+            alike = [*around[:_CLOSEST], *(other for other, _ in index.matches(number)[:_CLOSEST])]
+            found = (
+                _overlap(store, topic, topics[other], similarity)
+                for other in dict.fromkeys(alike)
+                if {topic, topics[other]} & judged
+            )
+            if finding := next(filter(None, found), None):
+                yield finding
+            elif len(alike) < _CLOSEST:
+                index.add(number)
+                for word in topic.words & sought:
+                    holders[word].append(number)
+
+
+def _overlap(store: Store, source: Topic, target: Topic, similarity: float) -> Finding | None:
+    added, score = distinct_lines(source, target), jaccard(source.words, target.words)
+    if (added and score < similarity) or _clash(source, target):
+        return None
+    name = clip(paths.name(target.path))
+    return Finding(
+        Span(source.path),
+        f"It overlaps {name} ({score:.0%} of their words)" if added else f"{name} already says all of it",
+        data={"verdict": "MERGE", "into": target.path, "jaccard": round(score, 4)},
+        fix=merging(store, source, target, added, "ask" if added else "safe"),
+        causes=(target.path,),
+    )

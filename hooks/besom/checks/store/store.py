@@ -1,0 +1,127 @@
+"""A memory store: its topic files, and how links find them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from besom.analysis.similarity import Words, words
+from besom.analysis.stores import Folder
+from besom.checks.store.index import Index, read_indexes
+from besom.model import Change, Fix, Refresh, Region, Safety
+from besom.read import paths
+from besom.read.markdown import Document
+from besom.read.places import Places
+from besom.read.project import Project
+
+_TYPE_PREFIX = re.compile(r"(?:user|feedback|project|reference)-")
+
+
+def fold(name: str) -> str:
+    return "-".join(name.casefold().removesuffix(".md").replace("_", " ").replace("-", " ").split())
+
+
+def loosely(name: str) -> str:
+    folded = fold(name)
+    prefix = _TYPE_PREFIX.match(folded)
+    return folded[prefix.end() :] if prefix else folded
+
+
+class Topic:
+    def __init__(self, document: Document) -> None:
+        self.document, self.path = document, document.path
+        self.stem = paths.name(self.path)[:-3]
+        self.name, self.description = self.field("name"), " ".join(self.field("description").split())
+        self.body = document.text[document.body_start :]
+
+    def field(self, key: str) -> str:
+        return self.document.front.text(key) if self.document.front else ""
+
+    @cached_property
+    def lowered(self) -> str:
+        return self.document.text.lower()
+
+    @cached_property
+    def words(self) -> Words:
+        return words(self.body)
+
+    @cached_property
+    def all_words(self) -> Words:
+        return self.words | words(f"{self.stem} {self.name} {self.description}".replace("_", " "))
+
+
+class Store:
+    def __init__(self, project: Project, folder: Folder, foreign: bool) -> None:
+        self.project, self.folder, self.files, self.foreign = project, folder.path, folder.topics, foreign
+        self.index = project.document(folder.index_path) if folder.index_path else None
+        self.index_unreadable = bool(folder.index_path) and self.index is None
+        self.topics = {document.path: Topic(document) for document in project.documents(folder.topics)}
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """A stem outranks a `name`, and either outranks a match that ignores the type prefix."""
+        stems = [(paths.name(path)[:-3], path) for path in self.project.files_in(self.folder, ".md")]
+        named = stems + [(topic.name, topic.path) for topic in self.topics.values() if topic.name]
+        ranked = [(fold(name), path) for name, path in named] + [(loosely(name), path) for name, path in named]
+        return dict(reversed(ranked))
+
+    def resolve(self, name: str) -> str | None:
+        """The file that a [[link]] means."""
+        if found := self._names.get(fold(name)) or self._names.get(loosely(name)):
+            return found
+        direct = (paths.join(base, name + ending) for base in (self.folder, "") for ending in (".md", ""))
+        return next((path for path in direct if "\0" not in path and self.project.exists(path)), None)
+
+    @cached_property
+    def indexes(self) -> list[Index]:
+        return read_indexes(self.project, self.index, self.resolve) if self.index else []
+
+    @cached_property
+    def judged(self) -> list[Topic]:
+        """The memories that --focus names or covers; all without it."""
+        focus = self.project.settings.focus
+        if not focus:
+            return list(self.topics.values())
+        sought, names = (
+            words(focus.replace("_", " ")),
+            {fold(paths.name(word)) for word in (focus, *focus.replace(",", " ").split())},
+        )
+        named = [topic for topic in self.topics.values() if names & {fold(topic.stem), fold(topic.name)}]
+        covered = [topic for topic in self.topics.values() if sought and sought <= topic.all_words]
+        return named if named and ".md" in focus else list(dict.fromkeys(named + covered))
+
+    @cached_property
+    def memories(self) -> list[Topic]:
+        """The judged files that hold facts: a second-level index is not merged or deleted."""
+        hubs = {index.document.path for index in self.indexes}
+        return [topic for topic in self.judged if topic.path not in hubs]
+
+    def in_focus(self, path: str) -> bool:
+        return not self.project.settings.focus or self.topics.get(path) in self.judged
+
+    def fix(
+        self,
+        title: str,
+        safety: Safety,
+        changes: Sequence[Change],
+        refresh: Sequence[Refresh] = (),
+        relies_on: Sequence[Region] = (),
+        debrief: Sequence[str] = (),
+    ) -> Fix:
+        return Fix(title, safety, tuple(changes), tuple(relies_on), tuple(refresh), self.folder or None, tuple(debrief))
+
+
+class Audit(NamedTuple):
+    project: Project
+    stores: list[Store]
+    places: Places
+    options: Mapping[str, Mapping[str, Any]]  # by check, for rules that must agree with another
+
+    def indexes(self) -> Iterator[tuple[Store, Index]]:
+        return ((store, index) for store in self.stores for index in store.indexes)
+
+    def judged(self) -> Iterator[tuple[Store, Topic]]:
+        return ((store, topic) for store in self.stores for topic in store.judged)
+
+    def memories(self) -> Iterator[tuple[Store, Topic]]:
+        return ((store, topic) for store in self.stores for topic in store.memories)

@@ -1,0 +1,95 @@
+"""A verdict for every memory, and the store's footprint."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from besom.checks.store.store import Audit, Store, Topic
+from besom.checks.store.verdicts import VERDICTS, digest
+from besom.model import Account, Finding
+from besom.read import paths
+from besom.text import clip, count, quote, size
+
+_TIMESTAMP = re.compile(rb'"timestamp": ?"(\d{4}-\d\d-\d\d)')
+_CHUNK = 4_000_000  # a transcript line can be far larger than memory allows
+
+
+def account(audit: Audit, findings: Sequence[Finding]) -> Account:
+    by_path: dict[str, list[Finding]] = {}
+    for finding in findings:
+        if "verdict" in finding.data:
+            by_path.setdefault(finding.span.path, []).append(finding)
+    stores: list[dict[str, Any]] = []
+    verdicts, lines = [], []
+    for store in audit.stores:
+        mentions = _mentions(store) if audit.project.settings.transcripts else None
+        own = [_verdict(topic, by_path.get(topic.path, []), mentions) for topic in store.judged]
+        weight = sum(len(topic.document.source.raw) for topic in store.topics.values())
+        stores.append({"path": store.folder, "files": len(store.files), "bytes": weight})
+        tally = ", ".join(
+            f"{held} {name}" for name in VERDICTS if (held := sum(each["verdict"] == name for each in own))
+        )
+        lines.append(
+            f"{store.folder}: {count(len(store.files), 'memory', 'memories')}, {size(weight)}"
+            + f" ({tally})" * bool(tally)
+        )
+        lines += [
+            f"  {each['verdict']:6}  {paths.name(each['path'])}: {each['reason']}"
+            for each in own
+            if each["verdict"] != "KEEP" or mentions is not None
+        ]
+        verdicts += own
+    if not audit.stores:
+        lines.append(audit.places.nothing("memory store"))
+    elif audit.project.settings.focus and not verdicts:
+        lines.append(f"No memory matches the focus {quote(audit.project.settings.focus)}, so none was judged.")
+    elif not findings:
+        lines.append("The memory is already tight.")
+    totals = {key: sum(each[key] for each in stores) for key in ("files", "bytes")}
+    return Account({"stores": stores, "verdicts": verdicts, **totals}, tuple(lines))
+
+
+def _verdict(topic: Topic, findings: list[Finding], mentions: dict[str, tuple[int, str]] | None) -> dict[str, Any]:
+    strongest = max(
+        findings, key=lambda each: (each.data.get("given", False), VERDICTS.index(each.data["verdict"])), default=None
+    )
+    found: dict[str, Any] = {
+        "path": topic.path,
+        "verdict": strongest.data["verdict"] if strongest else "KEEP",
+        "reason": clip(strongest.message, 200) if strongest else "No evidence against it",
+        "digest": digest(topic),
+    }
+    if strongest and strongest.data.get("into"):
+        found["into"] = strongest.data["into"]
+    if mentions is not None:
+        times, last = mentions.get(paths.name(topic.path), (0, ""))
+        found |= {"mentions": times, "last_mentioned": last or None}
+        found["reason"] += (
+            f"; transcripts mention it {count(times, 'time')}, last on {last}"
+            if times
+            else "; no transcript mentions it"
+        )
+    return found
+
+
+def _mentions(store: Store) -> dict[str, tuple[int, str]]:
+    """For each file name, how many transcript lines have it and the last day. Nothing else leaves a transcript."""
+    found: dict[str, tuple[int, str]] = {}
+    longest = sorted((paths.name(path).encode("utf-8", "replace") for path in store.files), key=len, reverse=True)
+    names = re.compile(rb"(?<![\w.-])(?:" + b"|".join(map(re.escape, longest)) + rb")")
+    beside = store.project.locate(paths.parent(store.folder))
+    for entry in paths.entries(beside) if longest else ():
+        if not entry.name.endswith(".jsonl") or not entry.is_file(follow_symlinks=False):
+            continue
+        try:
+            with open(entry.path, "rb") as transcript:
+                while line := transcript.readline(_CHUNK):
+                    for name in set(names.findall(line.replace(b"\\n", b" "))) if b".md" in line else ():
+                        stamp = _TIMESTAMP.search(line)
+                        day = stamp[1].decode() if stamp else date.fromtimestamp(entry.stat().st_mtime).isoformat()
+                        times, last = found.get(name.decode(), (0, ""))
+                        found[name.decode()] = times + 1, max(last, day)
+        except OSError:
+            continue
+    return found
