@@ -1,0 +1,1 @@
+"""The only way that Besom changes files: plan, guard, snapshot, apply, undo."""

@@ -1,0 +1,57 @@
+"""The event log that --events appends to."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from besom.fix.plan import Plan
+from besom.model import Remove, Report, UserError
+from besom.read import paths
+
+Event = dict[str, Any]
+_SWEEP = "cruft"
+
+
+def planned(report: Report) -> Iterator[Event]:
+    matches: dict[str, list[str]] = {}
+    for finding in report.findings:
+        if finding.hook == _SWEEP and report.rules[finding.rule].action != "review":
+            matches.setdefault(finding.rule, []).append(finding.span.path)
+    yield from ({"event": "cruft-sweep.plan", "rule": rule, "matches": found} for rule, found in matches.items())
+    yield from (
+        {"event": "cruft-sweep.skip", "path": skip.path, "reason": skip.reason}
+        for skip in report.skipped
+        if skip.hook == _SWEEP
+    )
+
+
+def carried_out(plan: Plan, member: str) -> Iterator[Event]:
+    for proposal, reason in plan.left:
+        for finding in proposal.findings:
+            kind = "cruft-sweep.skip" if finding.hook == _SWEEP else "fix.skip"
+            yield {"event": kind, "path": paths.join(member, finding.span.path), "reason": reason}
+    for proposal in plan.taken:
+        first = proposal.findings[0]
+        removed = [
+            change.path for change in proposal.fix.changes if isinstance(change, Remove) and first.hook == _SWEEP
+        ]
+        yield from (
+            {"event": "cruft-sweep.removed", "rule": first.rule, "path": paths.join(member, path)} for path in removed
+        )
+        if not removed:
+            yield {"event": "fix.applied", "rule": first.rule, "path": paths.join(member, first.span.path)}
+
+
+def to_review(report: Report) -> Iterator[Event]:
+    for finding in report.findings:
+        if finding.hook == _SWEEP and finding.data.get("action") == "review":
+            yield {"event": "cruft-sweep.review", "path": finding.span.path, "note": finding.message}
+
+
+def append(location: str | None, events: Sequence[Event]) -> None:
+    try:
+        if location:
+            with open(location, "a", encoding="utf-8") as log:
+                log.writelines(json.dumps(event) + "\n" for event in events)
+    except OSError as error:
+        raise UserError(f"--events: cannot write {location}: {error.strerror}") from None
