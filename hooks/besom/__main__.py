@@ -1,0 +1,3 @@
+from besom.cli import main
+
+main()

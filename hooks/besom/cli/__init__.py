@@ -1,0 +1,91 @@
+"""Every console script enters here. Only the chosen command's module is imported."""
+
+import gc
+import os
+import sys
+
+_COMMANDS = {
+    "check": "run the named hooks, or all six (the default)",
+    "fix": "show what can be fixed, ask, then fix it",
+    "undo": "take a fix back",
+    "runs": "list or purge the snapshots of past fixes",
+    "rules": "list the rules in force, or explain one",
+    "init": "set Besom up in this repository",
+    "baseline": "accept today's findings, so that only new ones are listed",
+    "agent-hook": "tell a coding agent about its own memory (reads hook JSON)",
+}
+CRASH = 3
+
+
+def run(arguments: list[str], hook: str | None = None) -> int:
+    """The one error boundary. Gives the exit status."""
+    try:
+        return _dispatch(arguments, hook)
+    except SystemExit as stop:  # argparse, for --help and bad usage
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        return 141
+    except Exception as error:
+        from besom.model import UserError
+        from besom.text import inert
+
+        if isinstance(error, UserError):
+            print(f"besom: {inert(str(error))}", file=sys.stderr)
+            return 2
+        import traceback
+
+        print(f"besom: this is a bug in Besom. Please report it.\n{traceback.format_exc()}", file=sys.stderr)
+        return CRASH
+
+
+def _dispatch(arguments: list[str], hook: str | None) -> int:
+    command = "check"
+    if hook is None and arguments[:1] in (["-h"], ["--help"]):
+        listed = "".join(f"  {name:11} {purpose}\n" for name, purpose in _COMMANDS.items())
+        print(f"usage: besom [COMMAND] [options]\n\n{listed}\n`besom COMMAND --help` lists a command's options.")
+        return 0
+    if hook is None and arguments and not arguments[0].startswith("-"):
+        command, arguments = arguments[0], arguments[1:]
+    if command not in _COMMANDS:
+        from besom.model import HOOKS, UserError
+        from besom.text import suggestion
+
+        advice = f"Did you mean `besom check {command}`?" if command in HOOKS else suggestion(command, _COMMANDS)
+        raise UserError(f"unknown command `{command}`. {advice}")
+    module = __import__(f"{__name__}.{command.replace('-', '_')}", fromlist=["main"])
+    status: int = module.main(arguments, hook) if hook else module.main(arguments)
+    return status
+
+
+def _enter(prefix: list[str], hook: str | None = None) -> None:
+    # A run is short: collecting garbage and tearing the interpreter down would be a fifth of it.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+    status = run([*prefix, *sys.argv[1:]], hook)
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except BrokenPipeError:
+        pass
+    except OSError as error:
+        status = 2
+        print(f"besom: cannot write the output: {error.strerror}", file=sys.stderr, flush=True)
+    os._exit(status)
+
+
+def main() -> None:
+    _enter([])
+
+
+def fix_main() -> None:
+    _enter(["fix"])
+
+
+def hook_main() -> None:
+    """`besom-HOOK`: the script's name says which."""
+    name = os.path.basename(sys.argv[0]).removesuffix(".exe")
+    _enter([], name.removeprefix("besom-"))

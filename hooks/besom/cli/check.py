@@ -1,0 +1,74 @@
+"""`besom check` and the six `besom-HOOK` commands."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from besom.cli import options
+from besom.cli.output import command_line, finish, wants_colour
+from besom.cli.survey import Survey, survey
+from besom.model import Settings, UserError
+from besom.report import render, text
+
+
+def main(arguments: list[str], hook: str | None = None) -> int:
+    parser = options.parser(f"besom-{hook}" if hook else "besom check", "Check without changing anything.")
+    if hook:
+        parser.set_defaults(hooks=[hook])
+    else:
+        options.add_hooks(parser)
+    options.add_output(parser)
+    options.add_checking(parser, hook)
+    parser.add_argument("--fix", action="store_true", help="hand over to `besom fix`")
+    options.add_fixing(parser)
+    args = parser.parse_args(arguments) if hook else parser.parse_intermixed_args(arguments)
+    if args.fix or args.apply:
+        from besom.cli import fix
+
+        return fix.run(args, [parser.prog, *arguments])
+    for name in ("yes", "dry_run", "accept", "events", "promote"):
+        if getattr(args, name, None):
+            raise UserError(f"--{name.replace('_', '-')} goes with --fix")
+    settings = options.settings_of(args)
+    report = look(args, settings).report
+    if args.format == "text":
+        named = " ".join(args.hooks)
+        style = text.Style(
+            colour=wants_colour(sys.stdout),
+            brief=settings.under_runner,
+            fix_command=command_line(f"besom-{hook} --fix" if hook else f"besom fix {named}".strip(), args),
+            check_command=command_line(f"besom-{hook}" if hook else f"besom check {named}".strip(), args),
+        )
+        sys.stdout.write(text.render(report, style))
+    else:
+        sys.stdout.write(render(args.format, report))
+    return finish(args, report)
+
+
+def look(args: argparse.Namespace, settings: Settings) -> Survey:
+    root, hooks = options.root_of(args.root), options.hooks_of(args)
+    found = survey(root, args.config, settings, hooks)
+    if settings.widen and _lessons_need_a_look(found, hooks):
+        args.lessons = True
+        return survey(root, args.config, settings, [*hooks, "lessons"])
+    return found
+
+
+def _lessons_need_a_look(found: Survey, hooks: Sequence[str]) -> bool:
+    """By hand, with no MEMORY.md to check, besom-memory turns to a home lessons file that is nearly full."""
+    from besom.read.homes import home
+
+    memory = found.report.accounts.get("memory")
+    if (
+        hooks != ["memory"]
+        or not memory
+        or memory.measures["files"]
+        or not os.path.isfile(home(".rdf/lessons-learned.md"))
+    ):
+        return False
+    from besom.config import Config
+
+    cap = next(rule.options for rule in Config().rules_of("lessons") if rule.check == "near_cap")
+    lessons = survey(found.report.root, None, Settings(memory_dir=home(".rdf")), ["lessons"]).report.accounts["lessons"]
+    return bool(lessons.measures["lessons"] >= cap["cap"] - cap["within"])

@@ -1,0 +1,128 @@
+"""The options that commands share, and what they mean for a run."""
+
+import argparse
+import os
+from datetime import date
+from functools import partial
+
+from besom import __version__
+from besom.model import HOOKS, SEVERITIES, Settings, UserError
+from besom.read import paths
+from besom.read.git import find_repo
+from besom.report import FORMATS
+from besom.text import suggestion
+
+
+def parser(name: str, description: str) -> argparse.ArgumentParser:
+    # A fixed width spares argparse importing shutil to measure the terminal.
+    layout = partial(argparse.HelpFormatter, width=100, max_help_position=34)
+    built = argparse.ArgumentParser(prog=name, description=description, formatter_class=layout, allow_abbrev=False)
+    built.add_argument("--root", metavar="DIR", help="what to check (default: the git root of the working folder)")
+    built.add_argument("--version", action="version", version=f"besom {__version__}")
+    return built
+
+
+def add_config(built: argparse.ArgumentParser) -> None:
+    built.add_argument("--config", metavar="FILE", help="default: .besom.yaml in the root, if there is one")
+
+
+def add_checking(built: argparse.ArgumentParser, hook: str | None = None) -> None:
+    """What decides the findings. A single hook's command has only its own options."""
+    add = built.add_argument
+    add_config(built)
+    add("--rules", metavar="ID,ID", action="append", help="run only these rules")
+    add("--since", metavar="REF", help="treat what was added since the merge base with REF as being committed")
+    add(
+        "--scope",
+        choices=("repo", "project", "user"),
+        help="which stores in the home folder to read (default: project)",
+    )
+    add("--memory-dir", metavar="DIR", help="check this store, wherever it is, and no other")
+    add("--today", metavar="YYYY-MM-DD", help="fix the date, for repeatable runs")
+    add("--no-baseline", action="store_true", help="list the findings that the baseline hides too")
+    if hook in (None, "memory"):
+        add("--ci-status", choices=("success", "failure"), help="the status to compare a recorded one with")
+        add("--online", action="store_true", help="ask `gh` for the CI status; nothing else uses the network")
+        add("--lessons", action="store_true", help="run the lessons hook as well")
+    if hook in (None, "store"):
+        add("--focus", metavar="TEXT", help="judge only the memories that TEXT names or covers")
+        add("--transcripts", action="store_true", help="count mentions in the transcripts beside a store")
+        add("--verdicts", metavar="FILE", help="with a fix: apply these verdicts to the store")
+    if hook in (None, "hot-memory"):
+        add("--changed", action="store_true", help="only hot-memory files changed since the last housekeeping")
+    if hook in (None, "tasks"):
+        add("--promote", choices=("batch", "each"), help="with a fix: file a task that asks to refine the flagged ones")
+
+
+def add_output(built: argparse.ArgumentParser) -> None:
+    add = built.add_argument
+    add("--format", choices=FORMATS, default="text", metavar="FORMAT", help=f"of standard output: {', '.join(FORMATS)}")
+    add("--json", metavar="FILE", help="also write findings JSON")
+    add("--sarif", metavar="FILE", help="also write SARIF")
+    add("--markdown", metavar="FILE", help="also write Markdown")
+    add("--fail-on", choices=(*SEVERITIES, "never"), default="error", help="exit 1 at this severity (default: error)")
+
+
+def add_fixing(built: argparse.ArgumentParser) -> None:
+    add = built.add_argument
+    add("--dry-run", action="store_true", help="show the plan and change nothing")
+    add("--yes", action="store_true", help="apply every safe fix without asking")
+    add("--apply", action="store_true", help="short for --fix --yes")
+    add("--accept", metavar="X,X", action="append", help="say yes to these `ask` fixes, by fingerprint or rule id")
+    add("--events", metavar="FILE", help="append the event log, as JSON Lines")
+
+
+def add_hooks(built: argparse.ArgumentParser) -> None:
+    built.add_argument("hooks", nargs="*", metavar="HOOK", help=f"{', '.join(HOOKS)} (default: all)")
+
+
+def comma_list(values: list[str] | None) -> list[str]:
+    return [word.lower() for value in values or () for word in value.replace(",", " ").split()]
+
+
+def hooks_of(args: argparse.Namespace) -> list[str]:
+    named = [name.removeprefix("besom-") for name in args.hooks]
+    for name in named:
+        if name not in HOOKS:
+            raise UserError(f"unknown hook `{name}`. {suggestion(name, HOOKS)}")
+    return [
+        hook for hook in HOOKS if not named or hook in named or (hook == "lessons" and getattr(args, "lessons", False))
+    ]
+
+
+def root_of(named: str | None) -> str:
+    if named is not None:
+        return _folder(named, "--root")
+    try:
+        here = paths.real(os.getcwd())
+    except OSError:
+        raise UserError("the working folder no longer exists") from None
+    repo = find_repo(here)
+    return repo.top if repo else here
+
+
+def _folder(named: str, option: str) -> str:
+    if not os.path.isdir(location := os.path.expanduser(named)):
+        raise UserError(f"{option}: {named} is not a folder")
+    return paths.real(location)
+
+
+def settings_of(args: argparse.Namespace) -> Settings:
+    under_runner = bool(os.environ.get("PRE_COMMIT"))
+    try:
+        today = args.today and date.fromisoformat(args.today).isoformat()
+    except ValueError:
+        raise UserError(f"--today: `{args.today}` is not a date such as 2031-04-02") from None
+    own = ("ci_status", "online", "changed", "focus", "transcripts", "verdicts", "promote")
+    return Settings(
+        scope=args.scope or "project",
+        widen=not args.scope and not under_runner and bool(args.hooks),
+        memory_dir=args.memory_dir and _folder(args.memory_dir, "--memory-dir"),
+        today=today,
+        since=args.since,
+        only=frozenset(comma_list(args.rules)),
+        under_runner=under_runner,
+        committing=under_runner and bool(os.environ.get("GIT_INDEX_FILE")),
+        use_baseline=not args.no_baseline,
+        **{name: getattr(args, name) for name in own if hasattr(args, name)},
+    )

@@ -1,0 +1,26 @@
+"""The envelope that factory's audit runner reads: a walkthrough, then findings."""
+
+import json
+
+from besom.model import Report
+from besom.report import in_full
+from besom.text import inert
+
+_SEVERITIES = {"error": "major", "warning": "minor", "note": "enhancement"}
+
+
+def render(report: Report) -> str:
+    walkthrough = "".join(f"{inert(line)}\n" for account in report.accounts.values() for line in account.lines)
+    findings = [
+        {
+            "severity": _SEVERITIES[finding.severity],
+            "title": finding.message,
+            "body": f"{in_full(finding)} {report.rules[finding.rule].why} ({finding.rule})",
+            "filePath": finding.span.path,
+            "line": None,
+        }
+        for finding in report.findings
+    ]
+    # No backtick may stand inside either fence.
+    listed = json.dumps({"findings": findings}, indent=2).replace("`", "\\u0060")
+    return "```factory-audit-report\n{}```\n\n```json\n{}\n```\n".format(walkthrough.replace("`", "'"), listed)

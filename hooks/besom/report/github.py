@@ -1,0 +1,28 @@
+"""GitHub Actions annotations. A step shows ten of each level, so the worst come first."""
+
+from besom.model import Report
+from besom.report import from_top, in_full, skips_in_words, tally, worst_first
+from besom.text import printable
+
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+
+
+def _data(text: str) -> str:
+    escaped = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    return printable(escaped).replace("##[", "## [")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def render(report: Report) -> str:
+    lines = []
+    for finding in worst_first(report.findings):
+        path = from_top(report, finding)
+        where = f"file={_property(path)},line={finding.span.line or 1}," if path else ""
+        message = in_full(finding) if path else f"{finding.span.path}: {in_full(finding)}"
+        lines.append(f"::{_LEVELS[finding.severity]} {where}title={_property(finding.rule)}::{_data(message)}")
+    lines += map(_data, skips_in_words(report))
+    lines += [f"Besom found {tally(report.findings)}."] * bool(report.findings)
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,23 @@
+"""GitLab's Code Quality report."""
+
+import json
+
+from besom.model import Report
+from besom.report import from_top, in_full
+
+_SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
+
+
+def render(report: Report) -> str:
+    issues = [
+        {
+            "description": in_full(finding),
+            "check_name": finding.rule,
+            "fingerprint": finding.fingerprint,
+            "severity": _SEVERITIES[finding.severity],
+            "location": {"path": path, "lines": {"begin": finding.span.line or 1}},
+        }
+        for finding in report.findings
+        if (path := from_top(report, finding))
+    ]
+    return json.dumps(issues, indent=1) + "\n"

@@ -1,0 +1,46 @@
+"""Findings JSON. docs/findings.schema.json is its contract: fields may be added, never changed."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from besom.model import NOTHING, Finding, Report
+
+JSON_VERSION = 1
+
+
+def render(report: Report, extra: Mapping[str, Any] = NOTHING) -> str:
+    summary = {hook: dict(account.measures) for hook, account in report.accounts.items()}
+    document = {
+        "version": JSON_VERSION,
+        "findings": [_finding(finding) for finding in report.findings],
+        "skipped": [
+            {
+                "rule": skip.rule or None,
+                "path": skip.path,
+                "reason": skip.reason,
+                "hook": skip.hook or None,
+                "advice": skip.advice,
+            }
+            for skip in report.skipped
+        ],
+        "summary": summary | ({"baseline": dict(report.baseline)} if report.baseline else {}),
+        **extra,
+    }
+    return json.dumps(document) + "\n"
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "hook": finding.hook,
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        "path": finding.span.path,
+        "line": finding.span.line,
+        "fingerprint": finding.fingerprint,
+        "evidence": finding.evidence,
+        "advice": finding.advice,
+        "data": dict(finding.data),
+        "fix": finding.fix and {"title": finding.fix.title, "safety": finding.fix.safety},
+    }

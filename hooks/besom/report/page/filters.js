@@ -1,0 +1,20 @@
+const form = document.getElementById("filters");
+const findings = [...document.querySelectorAll(".finding")];
+
+function filter() {
+  const { hook, severity, text } = Object.fromEntries(new FormData(form));
+  const sought = text.toLowerCase().split(/\s+/);
+  for (const finding of findings) {
+    const content = finding.textContent.toLowerCase();
+    finding.hidden =
+      (hook !== "" && finding.dataset.hook !== hook) ||
+      (severity !== "" && finding.dataset.severity !== severity) ||
+      !sought.every((word) => content.includes(word));
+  }
+  const shown = findings.filter((finding) => !finding.hidden).length;
+  document.getElementById("shown").textContent = `${shown} of ${findings.length}`;
+}
+
+form.addEventListener("input", filter);
+form.addEventListener("submit", (event) => event.preventDefault());
+filter();

@@ -1,0 +1,108 @@
+"""SARIF 2.1.0, within GitHub's limits."""
+
+import gzip
+import json
+import os
+from typing import Any
+from urllib.parse import quote
+
+import attrs
+import sarif_om as om
+
+from besom import __version__
+from besom.model import Finding, Report, Rule
+from besom.report import from_top, in_full, worst_first
+from besom.text import count
+
+SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+MAX_RESULTS, MAX_GZIPPED, MAX_DESCRIPTION = 25_000, 10_000_000, 1024
+
+
+def render(report: Report) -> str:
+    findings = [finding for finding in report.findings if from_top(report, finding)]
+    limit = MAX_RESULTS
+    while True:
+        kept = findings if len(findings) <= limit else worst_first(findings)[:limit]
+        text = json.dumps(_log(report, kept, len(findings) - len(kept)), default=_plain) + "\n"
+        if len(text) <= MAX_GZIPPED or len(gzip.compress(text.encode(), 6)) <= MAX_GZIPPED:
+            return text
+        limit = len(kept) // 2
+
+
+def _plain(value: Any) -> dict[str, Any]:
+    named = ((field, getattr(value, field.name)) for field in attrs.fields(type(value)))
+    return {
+        field.metadata["schema_property_name"]: item
+        for field, item in named
+        if item is not None and not _is_default(field, item)
+    }
+
+
+def _is_default(field: Any, item: Any) -> bool:
+    default = field.default.factory() if isinstance(field.default, attrs.Factory) else field.default  # type: ignore[arg-type]
+    return field.name != "level" and bool(item == default)  # GitHub wants each level stated
+
+
+def _log(report: Report, findings: list[Finding], left_out: int) -> Any:
+    positions = {name: position for position, name in enumerate(report.rules)}
+    notices = [f"Left out {count(left_out, 'less severe result')} to stay within GitHub's limits."] * bool(left_out)
+    notices += [crash.partition("\n")[0].rstrip(":") for crash in report.crashes]
+    run = om.Run(
+        tool=om.Tool(
+            driver=om.ToolComponent(
+                name="Besom",
+                version=__version__,
+                semantic_version=__version__,
+                rules=[*map(_rule, report.rules.values())],
+            )
+        ),
+        results=[_result(report, finding, positions[finding.rule]) for finding in findings],
+        invocations=[
+            om.Invocation(
+                execution_successful=not report.crashes,
+                tool_execution_notifications=[
+                    om.Notification(message=om.Message(text=text), level="warning") for text in notices
+                ]
+                or None,
+            )
+        ],
+    )
+    return om.SarifLog(schema_uri=SCHEMA, version="2.1.0", runs=[run])
+
+
+def _escaped(text: str) -> str:
+    """In a SARIF message, braces are placeholders and brackets make links."""
+    return text.replace("{", "{{").replace("}", "}}").replace("\\", "\\\\").replace("](", "\\](")
+
+
+def _rule(rule: Rule) -> Any:
+    examples = "".join(f"\n\n{label}: {text}" for label, text in (("Bad", rule.bad), ("Good", rule.good)) if text)
+    return om.ReportingDescriptor(
+        id=rule.id,
+        short_description=om.MultiformatMessageString(text=rule.title[:MAX_DESCRIPTION]),
+        full_description=om.MultiformatMessageString(text=(rule.why or rule.title)[:MAX_DESCRIPTION]),
+        help=om.MultiformatMessageString(text=(rule.why or rule.title) + examples),
+        default_configuration=om.ReportingConfiguration(level=rule.severity),
+    )
+
+
+def _result(report: Report, finding: Finding, rule_index: int) -> Any:
+    fingerprints = {"besom/v1": finding.fingerprint}
+    # GitHub's upload action hashes real files itself, and warns when our value differs.
+    if not os.path.isfile(os.path.join(report.root, finding.span.path)):
+        fingerprints["primaryLocationLineHash"] = f"{finding.fingerprint}:1"
+    artifact = om.ArtifactLocation(uri=quote(os.fsencode(from_top(report, finding) or "")))
+    return om.Result(
+        rule_id=finding.rule,
+        rule_index=rule_index,
+        level=finding.severity,
+        message=om.Message(text=_escaped(in_full(finding))),
+        locations=[
+            om.Location(
+                physical_location=om.PhysicalLocation(
+                    artifact_location=artifact, region=om.Region(start_line=finding.span.line or 1)
+                )
+            )
+        ],
+        partial_fingerprints=fingerprints,
+    )
