@@ -42,7 +42,7 @@ def citations(project: Project, folder: str) -> tuple[list[Splice], list[str]]:
 def _comments(path: str, text: str) -> Iterator[tuple[int, int]]:
     lexer = find_lexer_class_for_filename(paths.name(path), text)
     for start, kind, value in lexer().get_tokens_unprocessed(text) if lexer else ():
-        remark = kind in Comment and not str(kind).endswith(_NOT_REMARKS) and not _TOOL_DIRECTIVE.search(value)
+        remark = str(kind).startswith(str(Comment)) and not str(kind).endswith(_NOT_REMARKS) and not _TOOL_DIRECTIVE.search(value)
         if remark and text.startswith(value, start):
             yield start + len(value) - len(value.lstrip()), start + len(value.rstrip())
 
