@@ -1,0 +1,1 @@
+console.log(JSON.stringify([{ form: "mug", glaze: "celadon", cents: 2400 }]));
