@@ -3,52 +3,88 @@
 import json
 import os
 import sys
+from typing import Any
 
 _USAGE = """usage: besom agent-hook < hook.json
 
 For Claude Code's PostToolUse and SessionStart hooks. `besom init --agent-hook` sets it up."""
+_AT_SESSION_START = ["memory", "store", "hot-memory", "lessons", "tasks"]
+# Loading rules/common.yaml would cost more than the rest of this command, so its names are repeated here.
+# A test holds the two together.
 _BY_NAME = {
     "lessons-learned.md": ["lessons"],
     "insights.jsonl": ["lessons"],
     "tasks.json": ["tasks"],
     "issues.jsonl": ["tasks"],
     "CLAUDE.md": ["memory"],
+    "CLAUDE.local.md": ["memory"],
     "AGENTS.md": ["memory"],
+    "AGENTS.override.md": ["memory"],
 }
+_TASK_FOLDERS = ("tasks", "work")
+_TIER_DEPTH = 4  # how far under its hot-memory.md a file of tiered memory may lie
 
 
 def main(arguments: list[str]) -> int:
     """Always 0: status 2 would block the agent."""
-    if "--help" in arguments or "-h" in arguments:
-        print(_USAGE)
-        return 0
     try:
-        event = json.loads(sys.stdin.buffer.read())
-        name, folder = event["hook_event_name"], event.get("cwd") or os.getcwd()
-        written = os.path.join(folder, event["tool_input"]["file_path"]) if name == "PostToolUse" else None
-        hooks = (
-            _hooks_for(written)
-            if written
-            else ["memory", "store", "hot-memory", "lessons", "tasks"] * (name == "SessionStart")
-        )
-        if hooks:
-            from besom.cli.agent_context import context
-
-            if facts := context(folder, written, hooks):
-                print(json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": facts}}))
+        if "--help" in arguments or "-h" in arguments or sys.stdin.isatty():
+            print(_USAGE)
+        else:
+            _answer(json.loads(sys.stdin.buffer.read()))
     except Exception as error:
-        print(f"besom agent-hook: nothing was checked: {error!r:.300}", file=sys.stderr)
+        from besom.text import clip
+
+        print(
+            f"besom agent-hook: nothing was checked: {type(error).__name__}: {clip(str(error), 300)}", file=sys.stderr
+        )
     return 0
 
 
-def _hooks_for(written: str) -> list[str]:
-    folder, name = os.path.split(os.path.normpath(written))
-    if name in _BY_NAME or not name.lower().endswith(".md"):
-        return _BY_NAME.get(name, [])
-    hooks = ["tasks"] * (os.path.basename(folder) in ("tasks", "work"))
-    beside_index = os.path.exists(os.path.join(folder, "MEMORY.md")) and not os.path.exists(
-        os.path.join(folder, ".git")
-    )
-    hooks += ["memory", "store"] * (name == "MEMORY.md" or beside_index or "memor" in folder.lower()[-60:])
-    above = [folder, os.path.dirname(folder), os.path.dirname(os.path.dirname(folder))]
-    return hooks + ["hot-memory"] * any(os.path.exists(os.path.join(each, "hot-memory.md")) for each in above)
+def _answer(event: dict[str, Any]) -> None:
+    name, cwd = event["hook_event_name"], event.get("cwd") or os.getcwd()
+    written, hooks = None, []
+    if name == "SessionStart":
+        hooks = _AT_SESSION_START
+    elif name == "PostToolUse" and (named := event.get("tool_input", {}).get("file_path")):
+        written = os.path.abspath(os.path.join(cwd, os.path.expanduser(named)))
+        hooks = hooks_for(written)
+    if hooks:
+        from besom.cli import agent_context
+
+        facts = agent_context.about_file(cwd, written, hooks) if written else agent_context.about_project(cwd, hooks)
+        if facts:
+            print(json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": facts}}))
+
+
+def hooks_for(written: str) -> list[str]:
+    """The hooks that might read a file, judged by its name and its neighbours. They decide whether they do."""
+    folder, name = os.path.split(written)
+    hooks = list(_BY_NAME.get(name, ()))
+    if hooks or not name.lower().endswith(".md"):
+        return hooks
+    if name == "MEMORY.md" or _may_be_store(folder):
+        hooks += ["memory", "store"]
+    if _under_hot_memory(folder):
+        hooks.append("hot-memory")
+    if os.path.basename(folder) in _TASK_FOLDERS:
+        hooks.append("tasks")
+    return hooks
+
+
+def _may_be_store(folder: str) -> bool:
+    if _holds(folder, ".git"):  # the top of a repository is never a store
+        return False
+    return _holds(folder, "MEMORY.md") or any("memor" in part.lower() for part in folder.split(os.sep)[-2:])
+
+
+def _under_hot_memory(folder: str) -> bool:
+    for _ in range(_TIER_DEPTH):
+        if _holds(folder, "hot-memory.md"):
+            return True
+        folder = os.path.dirname(folder)
+    return False
+
+
+def _holds(folder: str, name: str) -> bool:
+    return os.path.exists(os.path.join(folder, name))

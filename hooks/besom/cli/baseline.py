@@ -6,8 +6,9 @@ import sys
 from besom.cli import CRASH, options
 from besom.cli.output import write_file
 from besom.cli.survey import survey
-from besom.engine.baseline import baseline_text
-from besom.model import BASELINE_FILE, HOOKS, UserError
+from besom.engine import baseline
+from besom.model import BASELINE_FILE, HOOKS, Report, UserError
+from besom.read.project import Project
 from besom.text import count, inert
 
 
@@ -18,16 +19,29 @@ def main(arguments: list[str]) -> int:
     options.add_checking(parser, hook="none")
     parser.set_defaults(hooks=[])
     args = parser.parse_args(arguments)
-    settings = options.settings_of(args)._replace(use_baseline=False, scope="repo")
+    if args.memory_dir:
+        raise UserError("a baseline covers the whole root, so it does not go with --memory-dir")
+    settings = options.settings_of(args)._replace(use_baseline=False)
     found = survey(options.root_of(args.root), args.config, settings, HOOKS)
     if found.report.crashes:
         print("besom: a rule crashed, so no baseline was written.", *found.report.crashes, sep="\n", file=sys.stderr)
         return CRASH
     for member, (project, report) in found.members.items():
-        if member or report.findings or len(found.members) == 1:
-            if os.path.islink(location := project.locate(BASELINE_FILE)):
-                raise UserError(f"{location} is a symlink, which Besom does not write through")
-            write_file(location, baseline_text(report.findings))
-            named = os.path.join(member, BASELINE_FILE)
-            print(inert(f"Recorded {count(len(report.findings), 'finding')} in {named}. Commit it."))
+        # In a workspace, only those with something to record get a file.
+        if len(found.members) == 1 or baseline.entries_for(report.findings) or project.exists(BASELINE_FILE):
+            recorded = _record(project, report)
+            print(inert(f"Recorded {count(recorded, 'finding')} in {os.path.join(member, BASELINE_FILE)}. Commit it."))
+    if outside := sum(os.path.isabs(finding.span.path) for finding in found.report.findings):
+        print(f"Left out {count(outside, 'finding')} outside the root: a baseline is shared, and that memory is yours.")
     return 0
+
+
+def _record(project: Project, report: Report) -> int:
+    location, only = project.locate(BASELINE_FILE), project.settings.only
+    if os.path.islink(location) or (os.path.exists(location) and not os.path.isfile(location)):
+        raise UserError(f"{location} is not a regular file, so Besom does not write to it")
+    entries = baseline.entries_for(report.findings)
+    if only and project.exists(BASELINE_FILE):  # rules that did not run keep what they had
+        entries += [entry for entry in baseline.read_entries(project) if entry.get("rule") not in only]
+    write_file(location, baseline.as_text(entries))
+    return len(entries)

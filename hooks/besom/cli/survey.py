@@ -2,20 +2,23 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from besom import engine
 from besom.config import Config, find_config
 from besom.model import Report, Settings, Skip, UserError
 from besom.read import paths
+from besom.read.git import find_repo
 from besom.read.project import Project
-from besom.text import inert, suggestion
+from besom.text import count, inert, suggestion
+
+Checked = tuple[Project, Report]
 
 
 class Survey(NamedTuple):
     report: Report
-    members: dict[str, tuple[Project, Report]]  # by path from the root; the root itself has the empty name
+    members: dict[str, Checked]  # by path from the root; the root itself has the empty name
 
 
 def load_config(root: str, named: str | None) -> Config:
@@ -41,52 +44,86 @@ def require_rules(names: Sequence[str], config: Config, hooks: Sequence[str]) ->
 
 
 def survey(root: str, named_config: str | None, settings: Settings, hooks: Sequence[str]) -> Survey:
-    def check(member: str, config: Config | None = None) -> tuple[Project, Report]:
-        folder = os.path.join(root, member) if member else root
-        config = config or load_config(folder, named_config)
-        project = Project(
-            folder,
-            settings._replace(widen=False, memory_dir=None) if member else settings,
-            config.exclude,
-            config.protect,
-        )
-        return project, engine.check(project, config, hooks)
-
     config = load_config(root, named_config)
     require_rules(sorted(settings.only), config, hooks)
-    project, report = check("", config)
-    if project.repo or settings.memory_dir:
-        return Survey(report, {"": (project, report)})
+    project = Project(root, settings, config.exclude, config.protect)
+    if not project.repo and not settings.memory_dir:
+        from besom.engine import workspace
+
+        if names := workspace.members(root, project.user_excluded.covers, project.tree.enters):
+            return _survey_workspace(project, names, config, hooks, own_configs=not named_config)
+    if settings.since and not project.repo:
+        raise UserError("--since needs a git repository")
+    report = engine.check(project, config, hooks)
+    return Survey(report, {"": (project, report)})
+
+
+def _survey_workspace(
+    outer: Project, names: list[str], config: Config, hooks: Sequence[str], own_configs: bool
+) -> Survey:
     from besom.engine import workspace
 
-    names = workspace.members(root, project.excluded.covers)
-    if not names and settings.since:
-        raise UserError("--since needs a git repository")
-    members, broken = _in_parallel(names, check) if names else ({}, [])
-    members = {"": (project, report), **members}
-    if names:
-        report = workspace.merge(root, {name: each for name, (_, each) in members.items()})
-    return Survey(report._replace(skipped=(*report.skipped, *broken)), members)
+    # The stores that belong to no repository are the root's to check, once.
+    scope = "project" if outer.settings.scope == "user" else outer.settings.scope
+    settings = outer.settings._replace(widen=False, scope=scope)
+
+    def check(member: str) -> Checked:
+        folder = outer.locate(member)
+        repo = find_repo(folder)
+        if repo is None or repo.top != folder:
+            raise UserError("its .git folder is not a repository")
+        repo.run("rev-parse", "--git-dir")  # raises for a damaged one, whichever hooks run
+        own = load_config(folder, None) if own_configs and find_config(folder, None) else None
+        joined = workspace.member_config(member, config, own)
+        project = Project(folder, settings, joined.exclude, joined.protect)
+        return project, engine.check(project, joined, hooks)
+
+    checked, broken, crashes = _in_parallel(names, check)
+    if any(workspace.is_busy(account) for _, report in checked.values() for account in report.accounts.values()):
+        outer = Project(outer.root, outer.settings._replace(widen=False), config.exclude, config.protect)
+    members = {"": (outer, engine.check(outer, config, hooks)), **checked}
+    report = workspace.merge(outer.root, {name: report for name, (_, report) in members.items()})
+    return Survey(report._replace(skipped=(*report.skipped, *broken), crashes=(*report.crashes, *crashes)), members)
 
 
-def _in_parallel(
-    names: list[str], check: Callable[[str], tuple[Project, Report]]
-) -> tuple[dict[str, tuple[Project, Report]], list[Skip]]:
-    from concurrent.futures import ThreadPoolExecutor
+def _in_parallel(names: list[str], check: Callable[[str], Checked]) -> tuple[dict[str, Checked], list[Skip], list[str]]:
+    """The repositories that were checked, those that are broken, and our own crashes."""
+    import traceback
+    from concurrent.futures import ThreadPoolExecutor, as_completed
 
-    checked, broken = {}, []
-    with ThreadPoolExecutor(min(8, (os.cpu_count() or 1) + 1)) as pool:
-        pending = [(name, pool.submit(check, name)) for name in names]
-        if sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import track
+    pool = ThreadPoolExecutor(min(8, (os.cpu_count() or 1) + 1))
+    try:
+        pending = {name: pool.submit(check, name) for name in names}
+        _wait(as_completed(pending.values()), len(pending))
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the queue
 
-            pending = track(pending, "Checking repositories", console=Console(stderr=True), transient=True)  # type: ignore[assignment]
-        for name, future in pending:
-            try:
-                checked[name] = future.result()
-            except UserError as error:
-                broken.append(Skip("broken-repository", name, str(error)))
-    for skip in broken:
-        print(inert(f"besom: {skip.path} was not checked: {skip.advice}"), file=sys.stderr)
-    return checked, broken
+    checked, broken, crashes = {}, [], []
+    for name, future in pending.items():
+        error = future.exception()
+        if error is None:
+            checked[name] = future.result()
+        elif isinstance(error, UserError | OSError):
+            broken.append(Skip("broken-repository", name, str(error)))
+            print(inert(f"besom: {name} was not checked: {error}"), file=sys.stderr)
+        else:
+            broken.append(Skip("crash", name))
+            crashes.append(f"{inert(name)} crashed:\n{''.join(traceback.format_exception(error))}")
+    return checked, broken, crashes
+
+
+def _wait(finishing: Iterable[object], total: int) -> None:
+    """With a progress bar, when a person is watching."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        finishing = track(
+            finishing,
+            f"Checking {count(total, 'repository', 'repositories')}",
+            total,
+            console=Console(stderr=True),
+            transient=True,
+        )
+    for _ in finishing:
+        pass

@@ -1,4 +1,4 @@
-"""The findings that a project has agreed to live with."""
+"""The findings that a project has agreed to live with. Users commit this file, so every release must read it."""
 
 import json
 import os
@@ -11,12 +11,15 @@ from besom.read.project import Project
 from besom.read.source import Unreadable
 
 BASELINE_VERSION = 1
+_FIELDS = ("fingerprint", "hook", "rule", "path")
+
+Entry = dict[str, str]
 
 
 class Baseline:
     def __init__(self, project: Project) -> None:
-        self._only = project.settings.only
-        self._entries = {entry["fingerprint"]: entry for entry in _entries(project)}
+        self._settings = project.settings
+        self._entries = {entry["fingerprint"]: entry for entry in read_entries(project)}
         self._matched: set[str] = set()
 
     def sift(self, findings: list[Finding]) -> list[Finding]:
@@ -25,45 +28,53 @@ class Baseline:
         return [finding for finding in findings if finding.fingerprint not in self._entries]
 
     def counts(self, hooks: Sequence[str]) -> dict[str, int]:
-        """An entry is unmatched only if this run could have found it."""
         missing = (entry for mark, entry in self._entries.items() if mark not in self._matched)
-        sought = (entry for entry in missing if entry.get("hook") in hooks)
-        return {
-            "matched": len(self._matched),
-            "unmatched": sum(not self._only or entry.get("rule") in self._only for entry in sought),
-        }
+        return {"matched": len(self._matched), "unmatched": sum(self._sought(entry, hooks) for entry in missing)}
+
+    def _sought(self, entry: Entry, hooks: Sequence[str]) -> bool:
+        """An entry is unmatched only if this run looked for it."""
+        only = self._settings.only
+        return not self._settings.memory_dir and entry.get("hook") in hooks and (not only or entry.get("rule") in only)
 
 
-def _entries(project: Project) -> list[dict[str, Any]]:
+def read_entries(project: Project) -> list[Entry]:
     source = project.source(BASELINE_FILE)
     try:
         if source is None:
             raise Unreadable(project.unreadable[BASELINE_FILE])
-        document = parse_json(source.text)
-        if isinstance(document, dict) and document.get("version", BASELINE_VERSION) != BASELINE_VERSION:
-            raise UserError(f"{BASELINE_FILE}: this Besom reads baseline version {BASELINE_VERSION}. Upgrade Besom.")
-        entries = document.get("findings") if isinstance(document, dict) else None
-        if not isinstance(entries, list) or not all(map(_is_entry, entries)):
-            raise Unreadable("it has no list of findings with fingerprints")
+        return _entries_in(parse_json(source.text))
     except Unreadable as cause:
         raise UserError(f"{BASELINE_FILE} cannot be read: {cause}. Write it again with `besom baseline`.") from None
+
+
+def _entries_in(document: Any) -> list[Entry]:
+    if not isinstance(document, dict):
+        raise Unreadable("it is not a JSON object")
+    if document.get("version", BASELINE_VERSION) != BASELINE_VERSION:
+        raise UserError(f"{BASELINE_FILE}: this Besom reads baseline version {BASELINE_VERSION}. Upgrade Besom.")
+    entries = document.get("findings")
+    if not isinstance(entries, list) or not all(map(_is_entry, entries)):
+        raise Unreadable("it has no list of findings with fingerprints")
     return entries
 
 
 def _is_entry(entry: Any) -> bool:
-    return (
-        isinstance(entry, dict)
-        and "fingerprint" in entry
-        and all(isinstance(entry.get(key, ""), str) for key in ("fingerprint", "rule"))
-    )
+    if not isinstance(entry, dict) or "fingerprint" not in entry:
+        return False
+    return all(isinstance(entry.get(field, ""), str) for field in _FIELDS)
 
 
-def baseline_text(findings: Iterable[Finding]) -> str:
-    """One entry a line, for small diffs. The file is committed, so it names nothing outside the root."""
-    entries = [
-        json.dumps({"fingerprint": f.fingerprint, "hook": f.hook, "rule": f.rule, "path": f.span.path})
-        for f in findings
-        if not os.path.isabs(f.span.path)
+def entries_for(findings: Iterable[Finding]) -> list[Entry]:
+    """The file is shared, so it names nothing outside the root."""
+    return [
+        {"fingerprint": finding.fingerprint, "hook": finding.hook, "rule": finding.rule, "path": finding.span.path}
+        for finding in findings
+        if not os.path.isabs(finding.span.path)
     ]
-    listed = "".join(f"\n  {entry}," for entry in entries).removesuffix(",")
+
+
+def as_text(entries: Iterable[Entry]) -> str:
+    """One entry a line, in an order that moved lines do not change, for small diffs."""
+    ordered = sorted(entries, key=lambda entry: (entry.get("path", ""), entry.get("rule", ""), entry["fingerprint"]))
+    listed = ",".join(f"\n  {json.dumps(entry)}" for entry in ordered)
     return f'{{"version": {BASELINE_VERSION}, "findings": [{listed}\n]}}\n'

@@ -1,33 +1,84 @@
 """A root that is no repository but holds some: find them, and join their reports."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
+from besom.config import Config
 from besom.engine import in_order
+from besom.engine.settle import fingerprint
 from besom.model import Account, Report
 from besom.read import paths
+from besom.text import count
 
 DEPTH = 3
+_PATH_KEYS = ("path", "into")
 
 
-def members(root: str, closed: Callable[[str], bool]) -> list[str]:
-    """The repositories up to three levels under a folder, relative to it."""
-    found, level = list[str](), [""]
+def members(root: str, excluded: Callable[[str], bool], enters: Callable[[str], bool] = lambda _: True) -> list[str]:
+    """The repositories up to three levels under a folder, relative to it.
+
+    `enters` only limits the search: a repository called `examples` is still one.
+    """
+    found, level = [], [""]
     for _ in range(DEPTH):
-        listed = ((folder, entry) for folder in level for entry in paths.entries(os.path.join(root, folder)))
-        folders = [paths.join(up, entry.name) for up, entry in listed if entry.is_dir(follow_symlinks=False)]
+        folders = [folder for parent in level for folder in _subfolders(root, parent) if not excluded(folder + "/")]
         level = []
         for folder in folders:
-            if not paths.name(folder).startswith(".") and not closed(folder + "/"):
-                (found if os.path.lexists(os.path.join(root, folder, ".git")) else level).append(folder)
+            if os.path.lexists(os.path.join(root, folder, ".git")):
+                found.append(folder)
+            elif enters(folder + "/"):
+                level.append(folder)
     return sorted(found)
+
+
+def _subfolders(root: str, parent: str) -> Iterator[str]:
+    for entry in paths.entries(os.path.join(root, parent)):
+        hidden = entry.name.startswith(".")  # tools keep their own clones in these
+        if entry.is_dir(follow_symlinks=False) and not hidden:
+            yield paths.join(parent, entry.name)
+
+
+def member_config(member: str, outer: Config, own: Config | None) -> Config:
+    """A repository's own rules replace the workspace's. What either excludes or protects stays so."""
+    inner = own or outer
+    return Config(
+        exclude=(*_seen_from(member, outer.exclude), *inner.exclude),
+        protect=(*_seen_from(member, outer.protect), *inner.protect),
+        rules=inner.rules,
+    )
+
+
+def _seen_from(member: str, patterns: Iterable[str]) -> Iterator[str]:
+    """Gitignore patterns of the workspace, rewritten to match the same files from inside a repository."""
+    for pattern in patterns:
+        sign, body = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+        parts = body.strip("/").split("/")
+        anchored, ending = "/" in body.rstrip("/"), "/" if body.endswith("/") else ""
+        for rest in _past(member.split("/"), parts if anchored else ["**", *parts]):
+            everything = all(part == "**" for part in rest)
+            yield f"{sign}/**" if everything else f"{sign}/{'/'.join(rest)}{ending}"
+
+
+def _past(folders: list[str], parts: list[str]) -> Iterator[list[str]]:
+    """What is left of a pattern's parts, for each way that they match these folders."""
+    if not folders or not parts:
+        yield parts
+    elif parts[0] == "**":
+        yield from _past(folders, parts[1:])
+        yield from _past(folders[1:], parts)
+    elif fnmatchcase(folders[0], parts[0]):
+        yield from _past(folders[1:], parts[1:])
+
+
+def is_busy(account: Account) -> bool:
+    """Whether the hook found something to check."""
+    return "looked" not in account.measures
 
 
 def mark_in(member: str, mark: str) -> str:
     """A member's fingerprint, made unique in the workspace."""
-    from besom.engine.settle import fingerprint
-
     return fingerprint(member, mark) if member else mark
 
 
@@ -41,7 +92,8 @@ def merge(root: str, reports: Mapping[str, Report]) -> Report:
                     continue
                 outside.add(finding.fingerprint)
             span = finding.span._replace(path=paths.join(member, finding.span.path))
-            findings.append(finding._replace(span=span, fingerprint=mark_in(member, finding.fingerprint)))
+            mark = mark_in(member, finding.fingerprint)
+            findings.append(finding._replace(span=span, fingerprint=mark, data=_rebased(member, finding.data)))
         skipped += [skip._replace(path=paths.join(member, skip.path or "") or None) for skip in report.skipped]
     hooks = dict.fromkeys(hook for report in reports.values() for hook in report.accounts)
     baselines = [report.baseline for report in reports.values() if report.baseline]
@@ -59,29 +111,30 @@ def merge(root: str, reports: Mapping[str, Report]) -> Report:
 
 def _account(hook: str, reports: Mapping[str, Report]) -> Account:
     accounts = {member: report.accounts[hook] for member, report in reports.items() if hook in report.accounts}
-    busy = {member: account for member, account in accounts.items() if "looked" not in account.measures}
-    lines = [f"{member or '.'}: {line}" for member, account in busy.items() for line in account.lines]
+    busy = {member: account for member, account in accounts.items() if is_busy(account)}
     measures = _summed([_rebased(member, account.measures) for member, account in (busy or accounts).items()])
-    return Account(measures, tuple(lines) if busy else (f"Nothing to check in {len(reports) - 1} repositories.",))
+    if not busy:
+        return Account(measures, (f"Nothing to check in {count(len(reports) - 1, 'repository', 'repositories')}.",))
+    return Account(measures, tuple(f"{member or '.'}: {line}" for member in busy for line in busy[member].lines))
 
 
-def _rebased(member: str, value: Any) -> Any:
+def _rebased(member: str, value: Any, key: str = "") -> Any:
+    """Measures or a finding's data, with their paths relative to the workspace."""
     if isinstance(value, Mapping):
-        return {
-            key: paths.join(member, item) if key in ("path", "into") and item is not None else _rebased(member, item)
-            for key, item in value.items()
-        }
-    return [_rebased(member, item) for item in value] if isinstance(value, list) else value
+        return {name: _rebased(member, item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_rebased(member, item) for item in value]
+    return paths.join(member, value) if member and key in _PATH_KEYS and isinstance(value, str) else value
 
 
 def _summed(measures: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """Counts add up and lists join; a name has no total."""
-    keys: Iterable[str] = dict.fromkeys(key for each in measures for key in each)
     total: dict[str, Any] = {}
-    for key in keys:
+    for key in dict.fromkeys(key for each in measures for key in each):
         values = [each[key] for each in measures if key in each]
         if isinstance(values[0], list):
-            total[key] = [item for value in values for item in value]
+            # A home store that several members reach is listed once.
+            total[key] = list({repr(item): item for value in values for item in value}.values())
         elif isinstance(values[0], int):
             total[key] = sum(values)
     return total

@@ -1,0 +1,139 @@
+import json
+
+import pytest
+
+from besom.checks.tasks import CHECKS
+from kit import bullets, task
+
+BASELINE = ".besom-baseline.json"
+TBD = task(1, criteria=["(TBD)"])
+OLD_REPOSITORY = TBD | {
+    "VERSION": "1.4.0\n",
+    "MEMORY.md": "- Version: 1.2.0\n" + bullets(205),
+    "lint_output.txt": "2 problems\n",
+    "memory/MEMORY.md": "- [Kiln](kiln.md) — firing schedule\n",
+    "notes/hot-memory.md": bullets(60),
+    "lessons-learned.md": "# Lessons\n\n" + "- Always dry greenware for a week before the bisque firing\n" * 2,
+}
+# Written by Besom 0.1.0 for OLD_REPOSITORY. Users have files like it: when this fails, mend Besom, not this text.
+VERSION_1 = """\
+{"version": 1, "findings": [
+  {"fingerprint": "466a1b3e38e1", "hook": "tasks", "rule": "task-acceptance-placeholder", "path": ".factory/work/task-001.md"},
+  {"fingerprint": "da087e6f4709", "hook": "memory", "rule": "memory-over-limit", "path": "MEMORY.md"},
+  {"fingerprint": "2edca5c6c7d1", "hook": "memory", "rule": "stale-version", "path": "MEMORY.md"},
+  {"fingerprint": "12f911b62036", "hook": "lessons", "rule": "lesson-duplicate", "path": "lessons-learned.md"},
+  {"fingerprint": "7dbaf2a0e004", "hook": "cruft", "rule": "lint-dumps", "path": "lint_output.txt"},
+  {"fingerprint": "7c97d558a3c2", "hook": "store", "rule": "index-dangling-link", "path": "memory/MEMORY.md"},
+  {"fingerprint": "e988f4ebe7f1", "hook": "hot-memory", "rule": "hot-memory-over-cap", "path": "notes/hot-memory.md"}
+]}
+"""  # noqa: E501
+
+
+def recorded(project):
+    return [(entry["rule"], entry["path"]) for entry in json.loads(project.read(BASELINE))["findings"]]
+
+
+def test_a_version_1_file_still_hides_its_findings(project):
+    project.commit(OLD_REPOSITORY | {BASELINE: VERSION_1})
+    entries = json.loads(VERSION_1)["findings"]
+    report = project.check("all", "--rules", ",".join(entry["rule"] for entry in entries))
+    assert (report.findings, report.summary["baseline"]) == ([], {"matched": len(entries), "unmatched": 0})
+
+
+def test_an_old_repository_is_green_at_once_and_writing_again_changes_nothing(project):
+    project.commit(OLD_REPOSITORY)
+    found = project.check("all").findings
+    assert f"Recorded {len(found)} findings" in project.besom("besom", "baseline", ok=(0,)).out
+    project.commit()
+    report = project.check("all", "--fail-on", "note")
+    assert (report.status, report.findings) == (0, [])
+    assert project.check("all", "--no-baseline").findings == found
+    project.besom("besom", "baseline", ok=(0,))
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_only_new_findings_are_listed_when_lines_move(project):
+    project.write(TBD)
+    project.besom("besom", "baseline")
+    project.write(task(1, criteria=["(TBD)"], priority="high") | task(2, criteria=["(TBD)"]))
+    report = project.check("tasks")
+    assert (report.status, report.paths("task-acceptance-placeholder")) == (1, [".factory/work/task-002.md"])
+    assert report.summary["baseline"] == {"matched": 1, "unmatched": 0}
+
+
+def test_entries_that_no_longer_match_are_counted_where_they_were_sought(project, tmp_path):
+    project.write(TBD)
+    project.besom("besom", "baseline")
+    project.write(task(1))
+    assert project.check("tasks").summary["baseline"] == {"matched": 0, "unmatched": 1}
+    assert "no longer matches" in project.besom("besom", "check").out
+    for hook, *arguments in (
+        ["cruft"],
+        ["tasks", "--rules", "task-title-generic"],
+        ["all", "--memory-dir", project.home],
+    ):
+        assert project.check(hook, *arguments).summary["baseline"]["unmatched"] == 0
+    project.besom("besom", "baseline")
+    assert recorded(project) == []
+
+
+def test_recording_some_rules_keeps_the_other_entries(project):
+    project.write(TBD)
+    project.besom("besom", "baseline")
+    project.write({"MEMORY.md": bullets(205), "lint_output.txt": "x\n"})
+    project.besom("besom", "baseline", "--rules", "memory-over-limit", ok=(0,))
+    assert [rule for rule, _ in recorded(project)] == ["task-acceptance-placeholder", "memory-over-limit"]
+    assert "--memory-dir" in project.besom("besom", "baseline", "--memory-dir", project.home, ok=(2,)).err
+
+
+def test_home_memory_stays_out_of_the_shared_file(project):
+    project.write({"MEMORY.md": bullets(205)}, under=project.home_store)
+    assert "Left out 1 finding outside the root" in project.besom("besom", "baseline", ok=(0,)).out
+    assert recorded(project) == []
+
+
+def test_fix_leaves_accepted_findings_alone(project):
+    project.write({"lint_output.txt": "x\n"})
+    project.besom("besom", "baseline")
+    project.fix("cruft")
+    assert project.has("lint_output.txt")
+    project.fix("cruft", "--no-baseline")
+    assert not project.has("lint_output.txt")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_saved_by_another_editor(project, encoding):
+    project.write(TBD)
+    project.besom("besom", "baseline")
+    project.write({BASELINE: project.read(BASELINE).replace("\n", "\r\n").encode(encoding)})
+    assert project.check("tasks").findings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("<<<<<<< HEAD\n", "Write it again"),
+        ("", "Write it again"),
+        ("[]", "Write it again"),
+        ('{"version": 1, "findings": [{"fingerprint": []}]}', "Write it again"),
+        ('{"version": 2, "entries": {}}', "Upgrade Besom"),
+    ],
+)
+def test_a_file_it_cannot_read_is_a_usage_error_until_written_again(project, text, advice):
+    project.write({BASELINE: text})
+    assert advice in project.besom("besom", "check", ok=(2,)).err
+    project.besom("besom", "baseline", ok=(0,))
+    assert project.check("all").status == 0
+
+
+def test_it_does_not_write_through_a_link(project):
+    (project.root / BASELINE).symlink_to("README.md")
+    project.besom("besom", "baseline", ok=(2,))
+    assert project.read("README.md") == "# App\n"
+
+
+def test_a_crash_writes_no_partial_baseline(project, monkeypatch):
+    project.write(TBD)
+    monkeypatch.setitem(CHECKS, "generic_title", lambda *arguments, **options: 1 / 0)
+    assert "no baseline was written" in project.besom("besom", "baseline", ok=(3,)).err
+    assert not project.has(BASELINE)

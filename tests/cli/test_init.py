@@ -1,0 +1,273 @@
+import codecs
+import json
+import os
+import pty
+import subprocess
+import types
+
+import pytest
+import yaml
+
+from besom.cli import init
+from kit import CHECKOUT, Project, bullets, task, topic
+
+CONFIG, WORKFLOW, SETTINGS = ".pre-commit-config.yaml", ".github/workflows/besom.yml", ".claude/settings.json"
+URL = "https://example.invalid/besom.git"
+PIN = ("--repo-url", URL, "--rev", "1.10")
+EXTRAS = ("--workflow", "--agent-hook", "--baseline")
+EXAMPLES = CHECKOUT / "examples/ci"
+
+
+def set_up(project, *arguments, ok=(0,)):
+    return project.besom("besom", "init", "--yes", *PIN, *arguments, ok=ok)
+
+
+def entry(margin):
+    lines = [f"- repo: {URL}", '  rev: "1.10"', "  hooks:", "    - id: besom-cruft"]
+    return "".join(f"{' ' * margin}{line}\n" for line in lines)
+
+
+def besom_entry(project):
+    return yaml.safe_load(project.read(CONFIG))["repos"][-1]
+
+
+@pytest.mark.parametrize(
+    ("files", "hooks"),
+    [
+        ({}, []),
+        ({"MEMORY.md": bullets(3)}, ["memory"]),
+        ({"CLAUDE.md": "# Rules\n"}, ["memory"]),
+        ({"memory/MEMORY.md": "- [A](a.md)\n", "memory/a.md": topic("a", "Glazes", "Tenmoku.")}, ["memory", "store"]),
+        ({"notes/hot-memory.md": bullets(3)}, ["hot-memory"]),
+        ({"lessons-learned.md": bullets(3)} | task(1), ["lessons", "tasks"]),
+    ],
+)
+def test_adds_the_hooks_that_have_something_to_check(project, files, hooks):
+    project.write(files)
+    set_up(project)
+    assert besom_entry(project) == {
+        "repo": URL,
+        "rev": "1.10",
+        "hooks": [{"id": f"besom-{h}"} for h in ["cruft", *hooks]],
+    }
+
+
+META = "- repo: meta   # theirs\n  hooks:\n  -   id: 'identity'\n"
+FLOW = f', {{"repo": "{URL}", "rev": "1.10", "hooks": [{{"id": "besom-cruft"}}]}}'
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", f"repos:\n{entry(2)}"),
+        ("# soon\n", f"# soon\nrepos:\n{entry(2)}"),
+        ("fail_fast: yes # why\n", f"fail_fast: yes # why\nrepos:\n{entry(2)}"),
+        ("repos: []  # none\nci: {}\n", f"repos:  # none\n{entry(2)}ci: {{}}\n"),
+        ("repos: # none\n\n# on ci\nci: {}\n", f"repos: # none\n{entry(2)}\n# on ci\nci: {{}}\n"),
+        ("repos:\n", f"repos:\n{entry(2)}"),
+        ("repos: null\n", f"repos:\n{entry(2)}"),
+        (f"---\n# top\nrepos:\n{META}...\n", f"---\n# top\nrepos:\n{META}{entry(0)}...\n"),
+        (f"repos:\n{META}---x: 1\n", f"repos:\n{META}{entry(0)}---x: 1\n"),
+        (
+            f"repos:\n{META}  # - id: b\n\n# on ci\nci: {{}}\n",
+            f"repos:\n{META}  # - id: b\n{entry(0)}\n# on ci\nci: {{}}\n",
+        ),
+        (f"repos:\n{META}# between\n{META}", f"repos:\n{META}# between\n{META}{entry(0)}"),
+        (
+            f"repos:\n{META}      files: |\n        a\n\n        b\n",
+            f"repos:\n{META}      files: |\n        a\n\n        b\n{entry(0)}",
+        ),
+        ("# é 🧹\nrepos:\n    -\n      repo: meta\n", f"# é 🧹\nrepos:\n    -\n      repo: meta\n{entry(4)}"),
+        ("repos: [{repo: meta}, ] # inline\n", f"repos: [{{repo: meta}}{FLOW}, ] # inline\n"),
+        ("a: 1\na: 2\nrepos:\n- &m {repo: meta}\n- *m\n", f"a: 1\na: 2\nrepos:\n- &m {{repo: meta}}\n- *m\n{entry(0)}"),
+    ],
+)
+def test_every_other_byte_of_the_configuration_stays(project, before, after):
+    project.write({CONFIG: before})
+    set_up(project)
+    assert project.read(CONFIG) == after
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: codecs.BOM_UTF8 + text.encode(),
+        lambda text: text.removesuffix("\n").encode(),
+    ],
+    ids=["CRLF", "BOM", "no final newline"],
+)
+def test_the_way_it_was_saved_stays(project, saved):
+    project.write({CONFIG: saved(f"repos:\n{META}")})
+    set_up(project)
+    assert (project.root / CONFIG).read_bytes() == saved(f"repos:\n{META}{entry(0)}")
+
+
+@pytest.mark.parametrize(
+    ("hooks", "extended"),
+    [
+        ("\n    - id: besom-cruft # ours\n", "\n    - id: besom-cruft # ours\n    - id: besom-tasks\n"),
+        (" [{id: besom-cruft}]\n", ' [{id: besom-cruft}, {"id": "besom-tasks"}]\n'),
+        ("\n    - id: besom\n", "\n    - id: besom\n"),
+    ],
+)
+def test_a_later_run_extends_our_entry_and_keeps_its_pin(project, hooks, extended):
+    head = "repos:\n- repo: ../besom\n  rev: v0\n  hooks:"
+    project.write({CONFIG: head + hooks + META} | task(1))
+    project.besom("besom", "init", "--yes", ok=(0,))
+    assert project.read(CONFIG) == head + extended + META
+
+
+def test_twice_is_the_same_and_undo_takes_it_back(project):
+    project.commit({CONFIG: f"repos:\n{META}", SETTINGS: "{}"} | task(1, criteria=["(TBD)"]))
+    before = project.tree()
+    set_up(project, *EXTRAS)
+    after = project.tree()
+    assert project.has(WORKFLOW) and project.check("all").findings == []
+    assert "set up already" in set_up(project, *EXTRAS).out
+    assert project.tree() == after
+    project.besom("besom", "undo", ok=(0,))
+    assert project.tree() == before
+
+
+@pytest.mark.parametrize("arguments", [(), ("--dry-run",), ("--dry-run", "--yes")])
+def test_without_consent_it_only_shows(project, arguments):
+    project.write(task(1, criteria=["(TBD)"]))
+    before = project.tree(with_git=True)
+    out = project.besom("besom", "init", *PIN, *arguments, ok=(0,)).out
+    assert "+      - id: besom-tasks" in out and "Nothing was changed" in out
+    assert all(f"Also on offer: {option}" in out for option in EXTRAS)
+    assert project.tree(with_git=True) == before
+
+
+def test_a_terminal_sees_the_changes_and_is_asked_about_each(project):
+    project.write(task(1, criteria=["(TBD)"]))
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(["besom", "init", *PIN], cwd=project.root, stdin=theirs, stdout=theirs, stderr=theirs) as run:
+        os.close(theirs)
+        screen = b""
+        for asked, answer in enumerate([b"y\n", b"n\n", b"\n", b"yes\n"]):
+            while screen.count(b"[y/N]") == asked:
+                screen += os.read(ours, 65536)
+            assert not project.has(CONFIG)
+            os.write(ours, answer)
+        while b"takes this back" not in screen:
+            screen += os.read(ours, 65536)
+    os.close(ours)
+    assert run.returncode == 0 and screen.index(b"besom-tasks") < screen.index(b"[y/N]")
+    assert [project.has(name) for name in (CONFIG, WORKFLOW, SETTINGS, ".besom-baseline.json")] == [
+        True,
+        False,
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("repos:\n- a\n b: [\n", f"{CONFIG}:3: not valid YAML"),
+        ("- repo: meta\n", "not a pre-commit configuration"),
+        ("repos: 3\n", "not a pre-commit configuration"),
+        ("repos:\n- hooks: [{name: x}]\n", "not a pre-commit configuration"),
+        ("{fail_fast: true}\n", "by hand: besom-cruft"),
+        ("\0", "cannot be read"),
+    ],
+)
+def test_a_configuration_it_cannot_extend_is_left_alone(project, text, complaint):
+    project.write({CONFIG: text})
+    assert complaint in set_up(project, ok=(2,)).err
+    assert project.read(CONFIG) == text
+
+
+def test_it_does_not_write_through_a_link_out_of_the_repository(project, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    (project.root / ".github").symlink_to(tmp_path / "elsewhere")
+    assert "Skipped" in set_up(project, "--workflow").out
+    assert project.has(CONFIG) and os.listdir(tmp_path / "elsewhere") == []
+
+
+def test_it_needs_the_top_of_a_repository(project):
+    assert "not the top of a git repository" in set_up(project, "--root", project.home, ok=(2,)).err
+
+
+@pytest.mark.parametrize(
+    "url", ["https://github.com/OWNER/besom.git", "git@github.com:OWNER/besom", "ssh://git@github.com/OWNER/besom/"]
+)
+def test_the_workflow_for_a_copy_on_github_is_the_example(project, url):
+    set_up(project, "--workflow", "--repo-url", url, "--rev", "0" * 40)
+    assert project.read(WORKFLOW) == (EXAMPLES / "github.yml").read_text().partition("\n")[2]
+
+
+@pytest.mark.parametrize(
+    ("url", "requirement"),
+    [(URL, f"git+{URL}@1.10"), ("git@example.invalid:kit/besom", "git+ssh://git@example.invalid/kit/besom@1.10")],
+)
+def test_the_workflow_installs_a_copy_from_another_host(project, url, requirement):
+    set_up(project, "--workflow", "--repo-url", url)
+    assert yaml.safe_load(project.read(WORKFLOW))["jobs"]["besom"]["steps"][-1]["env"] == {"BESOM": requirement}
+
+
+def test_new_agent_settings_are_the_example(project):
+    set_up(project, "--agent-hook")
+    assert project.read(SETTINGS) == (EXAMPLES / "claude-settings.json").read_text()
+
+
+def test_agent_settings_keep_what_they_hold(project):
+    ours = json.loads((EXAMPLES / "claude-settings.json").read_text())["hooks"]
+    theirs = {"matcher": "Bash", "hooks": [{"type": "command", "command": "echo é"}]}
+    settings = {"model": "small", "hooks": {"PostToolUse": [theirs], "SessionStart": ours["SessionStart"]}}
+    project.write({SETTINGS: json.dumps(settings, indent="\t", ensure_ascii=False)})
+    set_up(project, "--agent-hook")
+    settings["hooks"]["PostToolUse"] += ours["PostToolUse"]
+    assert project.read(SETTINGS) == json.dumps(settings, indent="\t", ensure_ascii=False)
+
+
+@pytest.mark.parametrize("text", ["{broken", "[]", '{"hooks": {"PostToolUse": {}}}'])
+def test_broken_agent_settings_are_named_and_left_alone(project, text):
+    project.write({SETTINGS: text})
+    assert SETTINGS in set_up(project, "--agent-hook", ok=(2,)).err
+    assert "not on offer" in set_up(project).out
+    assert project.read(SETTINGS) == text and project.has(CONFIG)
+
+
+def test_no_baseline_for_findings_in_the_home_folder(project):
+    project.write({"MEMORY.md": bullets(210)}, under=project.home_store)
+    set_up(project, "--baseline")
+    assert not project.has(".besom-baseline.json")
+
+
+@pytest.fixture
+def installed_from(monkeypatch):
+    """Stand in for the record that pip keeps of an install."""
+
+    def record(**fields):
+        distribution = types.SimpleNamespace(read_text=lambda name: json.dumps(fields))
+        monkeypatch.setattr(init.metadata, "distribution", lambda name: distribution)
+
+    return record
+
+
+def test_pins_the_commit_that_pip_installed(project, installed_from):
+    installed_from(url=URL, vcs_info={"vcs": "git", "commit_id": "1234e56"})
+    project.besom("besom", "init", "--yes", ok=(0,))
+    assert (besom_entry(project)["repo"], besom_entry(project)["rev"]) == (URL, "1234e56")
+
+
+@pytest.mark.parametrize("named", [True, False], ids=["by option", "by install"])
+def test_pins_the_head_of_a_local_clone_and_warns(project, tmp_path, installed_from, named):
+    clone = Project(tmp_path / "our besom")
+    installed_from(url="file:///gone" if named else clone.root.as_uri(), dir_info={})
+    out = project.besom("besom", "init", "--yes", *(["--repo-url", "../our besom"] if named else []), ok=(0,)).out
+    assert (besom_entry(project)["repo"], besom_entry(project)["rev"]) == (
+        str(clone.root),
+        clone.git("rev-parse", "HEAD"),
+    )
+    assert "Only this machine" in out
+
+
+def test_asks_for_what_it_cannot_tell(project, installed_from):
+    project.write({"vendor/besom/pyproject.toml": ""})
+    installed_from(url=(project.root / "vendor/besom").as_uri(), dir_info={})
+    assert "--repo-url" in project.besom("besom", "init", "--yes", ok=(2,)).err
+    assert "--rev" in project.besom("besom", "init", "--yes", "--repo-url", URL, ok=(2,)).err
