@@ -4,7 +4,7 @@ import argparse
 import re
 import shlex
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from besom.cli import options
@@ -13,18 +13,32 @@ from besom.cli.narrator import Narrator
 from besom.cli.output import command_line, finish
 from besom.cli.survey import Survey, load_config
 from besom.engine.workspace import mark_in
-from besom.fix import describe, events, prompt
-from besom.fix.apply import apply, interrupted, new_run_id, resume
-from besom.fix.guard import Guard
-from besom.fix.plan import OVERLAP, Plan, Proposal, plan, proposals
-from besom.model import Report, Settings, UserError
-from besom.report import json, render, skips_in_words, tally, text
-from besom.text import count, inert, suggestion
+from besom.fix import describe, events, footprint, prompt
+from besom.fix.apply import apply, new_run_id
+from besom.fix.guard import CHANGED, Guard
+from besom.fix.plan import Plan, Proposal, objection, plan, proposals
+from besom.fix.resume import interrupted, resume
+from besom.model import UserError
+from besom.report import json, render
+from besom.text import inert, suggestion
 
 _UNDER_RUNNER = (
     "Preview only: when an edit conflicts with their stash, pre-commit and prek roll back half of it. "
     "Run `besom fix` by hand."
 )
+
+
+class Consent(NamedTuple):
+    """What the command line agrees to."""
+
+    yes: bool
+    named: set[str]  # by --accept
+
+    def covers(self, proposal: Proposal) -> bool:
+        names = {finding.fingerprint for finding in proposal.findings}
+        if not proposal.fix.one_by_one:
+            names |= {finding.rule for finding in proposal.findings}
+        return (self.yes and proposal.safe) or not names.isdisjoint(self.named)
 
 
 class Work(NamedTuple):
@@ -46,168 +60,172 @@ def main(arguments: list[str]) -> int:
 
 
 def run(args: argparse.Namespace, typed: list[str]) -> int:
-    settings, say = options.settings_of(args), Narrator(sys.stdout if args.format == "text" else sys.stderr)
-    yes = args.yes or args.apply
-    may_write = not args.dry_run and not settings.under_runner and (yes or (sys.stdin.isatty() and say.stream.isatty()))
-    found = _after_resuming(args, settings, may_write, say)
-    named = _named(args, found, say)
-    events.append(args.events, list(events.planned(found.report)))
+    """`typed` is the command line, for saying what to run next."""
+    return _Session(args, typed).run()
 
-    def consented(each: Proposal) -> bool:
-        by_rule = not each.fix.one_by_one and each.findings[0].rule in named
-        return (
-            by_rule
-            or any(finding.fingerprint in named for finding in each.findings)
-            or (yes and each.fix.safety == "safe")
+
+class _Session:
+    def __init__(self, args: argparse.Namespace, typed: list[str]) -> None:
+        self.args, self.typed, self.settings = args, typed, options.settings_of(args)
+        self.say = Narrator(sys.stdout if args.format == "text" else sys.stderr)
+        self.yes = args.yes or args.apply
+        can_ask = sys.stdin is not None and sys.stdin.isatty() and self.say.stream.isatty()
+        self.may_write = not args.dry_run and not self.settings.under_runner and (self.yes or can_ask)
+        self.run_id, self.resumed = new_run_id(), False
+        self.applied: list[dict[str, Any]] = []
+
+    def run(self) -> int:
+        found = self._survey()
+        consent = Consent(self.yes, self._named(found))
+        work = [self._prepare(found, member, consent) for member in found.members]
+        events.append(self.args.events, events.planned(found.report))
+        self.say.situation(found.report)
+        for each in work:
+            events.append(self.args.events, events.left_out(each.shown, each.member))
+            self.say.plan(each.shown, each.member)
+        accepted = self._confirm(work, consent)
+        if accepted:
+            self._apply_all(work, accepted)
+            found = self._survey_again(found)
+        result = found.report
+        events.append(self.args.events, events.to_review(result))
+        self._close(found, consent)
+        if self.args.format == "json":
+            planned = [item for each in work for item in _plan_json(each)]
+            extra = {"plan": planned, "applied": self.applied, "run": self.run_id if self.applied else None}
+            sys.stdout.write(json.render(result, extra))
+        elif self.args.format != "text":
+            sys.stdout.write(render(self.args.format, result))
+        return finish(self.args, result)
+
+    def _survey(self) -> Survey:
+        """Check, after finishing any run that was killed."""
+        found = look(self.args, self.settings)
+        unfinished = [(project, run) for project, _ in found.members.values() for run in interrupted(project)]
+        for project, run in unfinished:
+            if self.may_write:
+                lines = resume(project, run)
+                self.resumed = self.resumed or bool(lines)
+            else:
+                lines = [f"Run {run.id} was interrupted: `besom fix --yes` finishes it, `besom undo` takes it back."]
+            self.say.lines(lines)
+        return look(self.args, self.settings) if unfinished and self.may_write else found
+
+    def _survey_again(self, before: Survey) -> Survey:
+        """The verdicts are spent, but those that were refused still count."""
+        after = look(self.args, self.settings._replace(verdicts=None))
+        refused = tuple(finding for finding in before.report.findings if finding.data.get("refused"))
+        report = after.report._replace(
+            findings=after.report.findings + refused, crashes=before.report.crashes + after.report.crashes
         )
+        self.say.accounts(report)
+        return after._replace(report=report)
 
-    work = [_prepare(member, found, consented if yes and may_write else None) for member in found.members]
-    say.painted(text.account_lines(found.report, say.style))
-    say.lines(skips_in_words(found.report))
-    for each in work:
-        say.plan(each.shown, each.member)
-    chosen = [[one for one in each.offered if consented(one)] for each in work]
-    if may_write and not yes:
-        chosen = _confirm(work, chosen)
-    result, applied, run_id = found.report, [], new_run_id()
-    for each, accepted in zip(work, chosen, strict=True):
-        applied += _apply(each, accepted, run_id, args, say) if may_write else []
-    if applied:
-        result = look(args, settings._replace(verdicts=None)).report
-        refused = tuple(finding for finding in found.report.findings if finding.data.get("refused"))
-        result = result._replace(findings=result.findings + refused, crashes=found.report.crashes + result.crashes)
-        say.painted(["", *text.account_lines(result, say.style)])
-    events.append(args.events, list(events.to_review(result)))
-    _close(result, bool(applied), may_write, args, typed, settings, say)
-    if args.format == "json":
-        planned = [item for each in work for item in _plan_json(each)]
-        sys.stdout.write(json.render(result, {"plan": planned, "applied": applied, "run": run_id if applied else None}))
-    elif args.format != "text":
-        sys.stdout.write(render(args.format, result))
-    return finish(args, result)
+    def _named(self, found: Survey) -> set[str]:
+        """What --accept names."""
+        named, findings = set(options.comma_list(self.args.accept)), found.report.findings
+        if not named:
+            return named
+        rules = {**load_config(found.report.root, self.args.config).all_rules(), **found.report.rules}
+        for name in sorted(named - rules.keys() - {finding.fingerprint for finding in findings}):
+            if not re.fullmatch("[0-9a-f]{12}", name):
+                raise UserError(f"--accept: `{name}` is no rule id or fingerprint. {suggestion(name, rules)}")
+            self.say.lines([f"--accept: no finding has the fingerprint {name} any more."])
+        strict = {finding.rule for finding in findings if finding.fix and finding.fix.one_by_one}
+        self.say.lines(f"--accept: {rule} is accepted by fingerprint only." for rule in sorted(strict & named))
+        return named
 
+    def _prepare(self, found: Survey, member: str, consent: Consent) -> Work:
+        """With --yes the plan holds what it agrees to; otherwise all that is on offer."""
+        project = found.members[member][0]
+        offered, guard = _offered(found, member), Guard(project)
+        wanted = list(filter(consent.covers, offered)) if self.yes else offered
+        return Work(member, guard, offered, plan(project, wanted, guard))
 
-def _after_resuming(args: argparse.Namespace, settings: Settings, may_write: bool, say: Narrator) -> Survey:
-    found = look(args, settings)
-    unfinished = [(project, run) for project, _ in found.members.values() for run in interrupted(project)]
-    if not may_write:
-        say.lines(
-            f"Run {run.id} was interrupted: `besom fix --yes` finishes it, `besom undo` takes it back."
-            for _, run in unfinished
+    def _confirm(self, work: list[Work], consent: Consent) -> set[int]:
+        """The identities of the accepted proposals. Only one whose diff was shown can be accepted."""
+        if not self.may_write:
+            return set()
+        shown = [proposal for each in work for proposal in each.shown.taken]
+        members = {id(proposal): each.member for each in work for proposal in each.shown.taken}
+        answered = prompt.choose(
+            [proposal for proposal in shown if not consent.covers(proposal)],
+            lambda one: inert(f"[{one.fix.safety}] {describe.proposal_line(one, members[id(one)])}"),
         )
-    elif unfinished:
-        say.lines(line for project in dict(unfinished) for line in resume(project))
-        return look(args, settings)
-    return found
+        return set() if answered is None else set(map(id, (*answered, *filter(consent.covers, shown))))
+
+    def _apply_all(self, work: list[Work], accepted: set[int]) -> None:
+        try:
+            for each in work:
+                if own := [proposal for proposal in each.shown.taken if id(proposal) in accepted]:
+                    self._apply(each, own)
+        except UserError as error:
+            if not self.applied:
+                raise
+            raise UserError(f"{error} The fixes reported above stand. {self._undo_line()}") from None
+
+    def _apply(self, work: Work, accepted: list[Proposal]) -> None:
+        project = work.shown.project
+        intended = work.shown if len(accepted) == len(work.shown.taken) else plan(project, accepted, work.guard)
+        before = footprint.measure(intended)
+        expected, as_planned = footprint.forecast(intended, before), True
+        for outcome in apply(project, work.guard, accepted, self.run_id):
+            self.applied += [describe.as_json(proposal, work.member) for proposal in outcome.plan.taken]
+            self.say.outcome(outcome, work.member)
+            events.append(self.args.events, events.carried_out(outcome.plan, work.member))
+            as_planned = as_planned and not outcome.plan.left
+        real = footprint.measure(intended)
+        self.say.lines(footprint.lines(before, real))
+        if not as_planned:
+            self.say.lines(["That differs from the plan: see above for what was not applied."])
+        elif real != expected:
+            self.say.lines(["That differs from the plan: another process is writing here."])
+
+    def _close(self, found: Survey, consent: Consent) -> None:
+        remaining = _possible(found)
+        self.say.loose_ends(found.report)
+        if self.may_write:
+            unasked = [(member, each) for member, each in remaining if not each.safe and not consent.covers(each)]
+            self.say.remainder(found.report, unasked, again=len(remaining) - len(unasked) if self.applied else 0)
+        if self.applied:
+            self.say.lines([self._undo_line()])
+        elif not remaining:
+            self.say.lines(["Nothing more to fix." if self.resumed else "Nothing to fix."])
+        elif self.settings.under_runner:
+            self.say.lines([_UNDER_RUNNER])
+        elif self.may_write:
+            self.say.lines(["Nothing more was changed." if self.resumed else "Nothing was changed."])
+        else:
+            self.say.lines([self._how_to_apply([each for _, each in remaining], consent)])
+
+    def _undo_line(self) -> str:
+        return f"To take it back: {command_line('besom undo', self.args, root_only=True)}"
+
+    def _how_to_apply(self, remaining: list[Proposal], consent: Consent) -> str:
+        words = [shlex.quote(word) for word in self.typed[1:] if word not in ("--dry-run", "--yes")]
+        command = " ".join([self.typed[0], *words, "--yes"])
+        which = "safe and accepted" if consent.named else "safe"
+        line = f"Nothing was changed. To apply the {which} fixes, run `{command}`."
+        if any(not each.safe and not consent.covers(each) for each in remaining):
+            line += " Add --accept FINGERPRINT or RULE for each `ask` fix that you want."
+        return line
 
 
-def _named(args: argparse.Namespace, found: Survey, say: Narrator) -> set[str]:
-    """What --accept names."""
-    named, findings = set(options.comma_list(args.accept)), found.report.findings
-    rules = {**load_config(found.report.root, args.config).all_rules(), **found.report.rules} if named else {}
-    for name in sorted(named - rules.keys() - {finding.fingerprint for finding in findings}):
-        if not re.fullmatch("[0-9a-f]{12}", name):
-            raise UserError(f"--accept: `{name}` is no rule id or fingerprint. {suggestion(name, rules)}")
-        say.lines([f"--accept: no finding has the fingerprint {name} any more."])
-    strict = {finding.rule for finding in findings if finding.fix and finding.fix.one_by_one}
-    say.lines(f"--accept: {rule} is accepted by fingerprint only." for rule in sorted(strict & named))
-    return named
+def _offered(found: Survey, member: str) -> list[Proposal]:
+    findings = found.members[member][1].findings
+    return proposals(each._replace(fingerprint=mark_in(member, each.fingerprint)) for each in findings if each.fix)
 
 
-def _prepare(member: str, found: Survey, only: Callable[[Proposal], bool] | None) -> Work:
-    """With `only`, the plan shown is the one about to be applied; otherwise it is all that is on offer."""
-    project, report = found.members[member]
-    offered = proposals(
-        finding._replace(fingerprint=mark_in(member, finding.fingerprint)) for finding in report.findings
-    )
-    guard = Guard(project)
-    shown = plan(project, list(filter(only, offered)), guard)
-    refused = [proposal for proposal, reason in shown.left if reason != OVERLAP]
-    return Work(member, guard, [proposal for proposal in offered if proposal not in refused], shown)
+def _possible(found: Survey) -> list[tuple[str, Proposal]]:
+    """The fixes that another run could make, each with its member."""
+    possible = []
+    for member, (project, _) in found.members.items():
+        if offered := _offered(found, member):
+            guard = Guard(project)
+            possible += [(member, each) for each in offered if objection(each.fix, guard) in (None, CHANGED)]
+    return possible
 
 
-def _confirm(work: list[Work], given: list[list[Proposal]]) -> list[list[Proposal]]:
-    """Only a fix whose diff was shown is asked about."""
-    homes = {
-        id(one): each.member
-        for each, known in zip(work, given, strict=True)
-        for one in each.shown.taken
-        if one not in known
-    }
-    asked = [one for each in work for one in each.shown.taken if id(one) in homes]
-    accepted = prompt.choose(
-        asked,
-        lambda one: inert(
-            f"[{one.fix.safety}] {homes[id(one)]}{'/' * bool(homes[id(one)])}{describe.proposal_line(one)}"
-        ),
-    )
-    if accepted is None:
-        return [[] for _ in work]
-    wanted = {id(one) for one in (*accepted, *(one for known in given for one in known))}
-    return [[one for one in each.shown.taken if id(one) in wanted] for each in work]
-
-
-def _apply(
-    work: Work, accepted: list[Proposal], run_id: str, args: argparse.Namespace, say: Narrator
-) -> list[dict[str, Any]]:
-    project, applied = work.shown.project, []
-    intended = plan(project, accepted, work.guard) if accepted != work.shown.taken else work.shown
-    before = describe.measure(intended)
-    expected = describe.forecast(intended, before)
-    for outcome in apply(project, work.guard, accepted, run_id):
-        say.outcome(outcome, work.member)
-        events.append(args.events, list(events.carried_out(outcome.plan, work.member)))
-        applied += describe.as_json(outcome.plan.taken, work.member)
-    if applied:
-        real = describe.measure(intended)
-        say.lines(describe.footprint_lines(before, real))
-        say.lines(
-            ["That differs from the plan: see above for what was left alone, or another process is writing here."]
-            * (real != expected)
-        )
-    return applied
-
-
-def _plan_json(work: Work) -> Iterable[dict[str, Any]]:
-    left = {id(proposal) for proposal, _ in work.shown.left}
-    yield from describe.as_json([proposal for proposal in work.offered if id(proposal) not in left], work.member)
-    for proposal, reason in work.shown.left:
-        yield from describe.as_json([proposal], work.member, reason)
-
-
-def _close(
-    result: Report,
-    changed: bool,
-    may_write: bool,
-    args: argparse.Namespace,
-    typed: list[str],
-    settings: Settings,
-    say: Narrator,
-) -> None:
-    remaining = proposals(result.findings)
-    safe, asks = ([each for each in remaining if each.fix.safety == safety] for safety in ("safe", "ask"))
-    command = " ".join([typed[0], *(shlex.quote(word) for word in typed[1:] if word not in ("--dry-run", "--yes"))])
-    say.painted(["", *text.review_lines(result, say.style)])
-    say.painted(
-        line for finding in result.findings if finding.data.get("refused") for line in text.entry(finding, say.style)
-    )
-    if may_write and asks:
-        say.lines([f"{count(len(asks), 'fix needs', 'fixes need')} an explicit yes (--accept FINGERPRINT or RULE):"])
-        say.lines(
-            f"  {each.findings[0].fingerprint}  {each.findings[0].rule}  {describe.proposal_line(each)}"
-            for each in asks
-        )
-    if changed and safe:
-        say.lines([f"{count(len(safe), 'safe fix remains', 'safe fixes remain')}: run the fix again."])
-    say.lines([f"Left: {tally(result.findings)}."] * bool(result.findings and may_write))
-    if changed:
-        say.lines([f"To take it back: {command_line('besom undo', args, root_only=True)}"])
-    elif not remaining:
-        say.lines(["Nothing to fix."])
-    elif settings.under_runner:
-        say.lines([_UNDER_RUNNER])
-    elif may_write:
-        say.lines(["Nothing was changed."])
-    else:
-        extra = " Add --accept FINGERPRINT or RULE for each `ask` fix that you want." * bool(asks)
-        say.lines([f"Nothing was changed. To apply the safe fixes, run `{command} --yes`.{extra}"])
+def _plan_json(work: Work) -> Iterator[dict[str, Any]]:
+    reasons = {id(proposal): reason for proposal, reason in work.shown.left}
+    return (describe.as_json(proposal, work.member, reasons.get(id(proposal))) for proposal in work.offered)

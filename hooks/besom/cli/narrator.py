@@ -1,19 +1,21 @@
 """Tell a person what a fix plans and what it did."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from besom.cli.output import wants_colour
-from besom.fix import describe
+from besom.fix import describe, footprint
 from besom.fix.apply import Outcome
-from besom.fix.plan import OVERLAP, Plan
-from besom.report.text import Style
-from besom.text import count, inert
+from besom.fix.diff import diff
+from besom.fix.plan import Plan, Proposal
+from besom.model import Report
+from besom.report import skips_in_words, tally, text
+from besom.text import count, inert, listing
 
 
 class Narrator:
     def __init__(self, stream: TextIO) -> None:
-        self.stream, self.style = stream, Style(colour=wants_colour(stream))
+        self.stream, self.style = stream, text.Style(colour=wants_colour(stream))
 
     def lines(self, lines: Iterable[str]) -> None:
         self.painted(map(inert, lines))
@@ -23,46 +25,68 @@ class Narrator:
         self.stream.writelines(f"{line}\n" for line in lines)
         self.stream.flush()
 
+    def _heading(self, title: str) -> None:
+        self.painted(["", self.style.paint(inert(title), "bold")])
+
+    def _paragraph(self, lines: Iterable[str]) -> None:
+        if listed := list(lines):
+            self.painted(["", *listed])
+
+    def situation(self, report: Report) -> None:
+        self.painted(text.account_lines(report, self.style))
+        self.lines(skips_in_words(report))
+
+    def accounts(self, report: Report) -> None:
+        self._paragraph(text.account_lines(report, self.style))
+
     def plan(self, plan: Plan, member: str = "") -> None:
         if not plan.taken and not plan.left:
             return
-        self.painted(["", self.style.paint(f"Plan for {member}" if member else "Plan", "bold")])
+        self._heading(f"Plan for {member}" if member else "Plan")
         self.lines(describe.plan_lines(plan))
-        for write in plan.writes:
-            self._diff(["", *describe.diff(write)])
-        before = describe.measure(plan)
-        self.lines(
-            [
-                "",
-                *(f"Skipped {describe.proposal_line(each)}: {describe.REASONS[reason]}." for each, reason in plan.left),
-            ]
-        )
-        self.lines(describe.footprint_lines(before, describe.forecast(plan, before)))
+        self._diffs([line for write in plan.writes for line in ("", *diff(write))])
+        self.lines(["", *(f"Skipped {line}" for line in describe.left_lines(plan))])
+        if plan.taken:
+            before = footprint.measure(plan)
+            self.lines(footprint.lines(before, footprint.forecast(plan, before)))
 
-    def _diff(self, lines: list[str]) -> None:
-        if not self.style.colour:
+    def _diffs(self, lines: list[str]) -> None:
+        if not lines or not self.style.colour:
             self.lines(lines)
             return
         from rich.console import Console
         from rich.syntax import Syntax
 
-        shown = Syntax(
-            "\n".join(map(inert, lines)), "diff", theme="ansi_dark", background_color="default", word_wrap=True
-        )
+        code = "\n".join(map(inert, lines))
+        shown = Syntax(code, "diff", theme="ansi_dark", background_color="default", word_wrap=True)
         Console(file=self.stream).print(shown)
 
     def outcome(self, outcome: Outcome, member: str = "") -> None:
         done = outcome.plan
-        self.painted(
-            [
-                "",
-                self.style.paint(
-                    f"Applied {count(len(done.taken), 'fix', 'fixes')}{' in ' * bool(member)}{member}", "bold"
-                ),
-            ]
-        )
+        title = f"Applied {count(len(done.taken), 'fix', 'fixes')}"
+        self._heading(f"{title} in {member}" if member else title)
         for proposal in done.taken:
             self.lines([f"  {describe.proposal_line(proposal)}", *(f"    {line}" for line in proposal.fix.debrief)])
-        left = ((each, reason) for each, reason in done.left if reason != OVERLAP)
-        self.lines(f"Not applied: {describe.proposal_line(each)}: {describe.REASONS[reason]}." for each, reason in left)
+        self.lines(f"Not applied: {line}" for line in describe.left_lines(done))
         self.lines(outcome.notes)
+        # `git commit -a` would record the trimmed file and leave its archive out.
+        if new := [write.path for write in done.writes if write.old is None and done.project.in_repo(write.path)]:
+            self.lines([f"New, and not added to git: {listing(new, 10)}"])
+
+    def loose_ends(self, report: Report) -> None:
+        """The REVIEW list, and the verdicts that were refused."""
+        self.painted(["", *text.review_lines(report, self.style)])
+        refused = (finding for finding in report.findings if finding.data.get("refused"))
+        self.painted(line for finding in refused for line in text.entry(finding, self.style))
+
+    def remainder(self, report: Report, unasked: Sequence[tuple[str, Proposal]], again: int) -> None:
+        """What waits for a yes, and how many fixes the same command would make next time."""
+        if unasked:
+            need = count(len(unasked), "fix needs", "fixes need")
+            self.lines([f"{need} an explicit yes (--accept FINGERPRINT or RULE):"])
+        for member, each in unasked:
+            self.lines([f"  {each.fingerprint}  {each.rule}  {describe.proposal_line(each, member)}"])
+        if again:
+            self.lines([f"{count(again, 'more fix remains', 'more fixes remain')}: run the fix again."])
+        if report.findings:
+            self.lines([f"Left: {tally(report.findings)}."])

@@ -1,8 +1,8 @@
 """`besom undo`."""
 
 from besom.cli import options
-from besom.cli.runs import known_runs, made_here, named_runs
-from besom.fix.snapshot import UNDONE
+from besom.cli.runs import Archive
+from besom.fix.snapshot import UNDONE, Run
 from besom.fix.undo import undo
 from besom.text import count, inert
 
@@ -11,22 +11,27 @@ def main(arguments: list[str]) -> int:
     parser = options.parser("besom undo", "Restore what a fix changed. Later work is never overwritten.")
     parser.add_argument("run", nargs="?", metavar="RUN", help="default: the last run made here that is not undone")
     args = parser.parse_args(arguments)
-    root = options.root_of(args.root)
-    known = known_runs(root)
-    name = args.run or next((run.id for run in reversed(known) if run.state != UNDONE and made_here(run, root)), None)
-    runs = [run for run in named_runs(known, name) if run.state != UNDONE] if name else []
-    lines, complete = [] if runs else ["Nothing to undo here. `besom runs` lists the snapshots."], True
-    for run in runs:
-        result = undo(run)
-        lines += [
-            f"Restored {count(len(result.restored), 'path')} from run {run.id}",
-            *(f"  {path}" for path in result.restored),
-        ]
-        if result.refused:
-            complete = False
-            lines += [
-                "Not restored, so as not to overwrite later work:",
-                *(f"  {sentence}" for sentence in result.refused),
-            ]
+    archive = Archive(options.root_of(args.root))
+    standing = [run.id for run in archive.runs if run.state != UNDONE and archive.made_here(run)]
+    if not args.run and not standing:
+        print("Nothing to undo here. `besom runs` lists the snapshots.")
+        return 0
+    named = archive.named(args.run or standing[-1])
+    runs = [run for run in reversed(named) if run.state != UNDONE]
+    if not runs:
+        print(f"Run {named[0].id} has been undone already.")
+    complete = [_undo(run) for run in runs]
+    if all(complete):
+        return 0
+    if earlier := [name for name in standing if name < runs[0].id]:
+        print(f"To take back the run before it: besom undo {earlier[-1]}")
+    return 1
+
+
+def _undo(run: Run) -> bool:
+    restored, refused = undo(run)
+    lines = [f"Restored {count(len(restored), 'path')} from run {run.id}", *(f"  {path}" for path in restored)]
+    if refused:
+        lines += ["Not restored, so as not to overwrite later work:", *(f"  {sentence}" for sentence in refused)]
     print("\n".join(map(inert, lines)))
-    return 0 if complete else 1
+    return not refused

@@ -5,17 +5,38 @@ import hashlib
 import os
 import shutil
 import stat
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from besom.read import paths
 
+SCRATCH_PREFIX = ".besom-"
+
 
 class Changed(Exception):
-    """Someone else wrote to a file at the last moment, so it was left alone."""
+    """Someone else wrote to a path at the last moment, so it was left alone."""
+
+
+def cause(error: BaseException) -> str:
+    """A failure in words, naming the user's path rather than our scratch file."""
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error) or "it was interrupted"
+    place = str(error.filename or "").partition(os.sep + SCRATCH_PREFIX)[0]
+    return f"{error.strerror} ({place})" if place else error.strerror
+
+
+def read(location: str) -> bytes:
+    with open(location, "rb") as file:
+        return file.read()
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def _under(location: str, path: str) -> str:
+    return os.path.join(location, path) if path else location
 
 
 def digest_at(location: str) -> str | None:
@@ -24,23 +45,50 @@ def digest_at(location: str) -> str | None:
         return None
     listed = []
     for path, status in paths.walk(location):
-        full = os.path.join(location, path) if path else location
+        content = os.readlink(_under(location, path)) if stat.S_ISLNK(status.st_mode) else ""
         if stat.S_ISREG(status.st_mode):
-            with open(full, "rb") as file:
+            with open(_under(location, path), "rb") as file:
                 content = hashlib.file_digest(file, "sha256").hexdigest()
             if not path:
                 return content
-        else:
-            content = os.readlink(full) if stat.S_ISLNK(status.st_mode) else ""
         listed.append((path, stat.S_IFMT(status.st_mode), content))
     return digest(ascii(listed).encode())
 
 
+def signature(location: str) -> str | None:
+    """Changes when anything at or under the path does, and reads no content. None for a missing path."""
+    listed: list[tuple[object, ...]] = []
+    try:
+        for path, status in paths.walk(location):
+            stamp = (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else ()
+            listed.append((path, status.st_mode, *stamp))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return digest(ascii(listed).encode())
+
+
+def obstructed(location: str) -> bool:
+    """Whether a file or a symlink stands where a real location needs a folder."""
+    folder = os.path.dirname(location)
+    while not os.path.lexists(folder):
+        folder = os.path.dirname(folder)
+    return not os.path.isdir(folder) or os.path.realpath(folder) != os.path.normpath(folder)
+
+
 def scratch(location: str) -> str:
     """The one name under which work on a path is left by a kill, so that it can be found and cleared."""
-    return os.path.join(
-        os.path.dirname(location), f".besom-{digest(os.fsencode(os.path.basename(location)))[:12]}.partial"
-    )
+    folder, name = os.path.split(location)
+    return os.path.join(folder, f"{SCRATCH_PREFIX}{digest(os.fsencode(name))[:12]}.partial")
+
+
+@contextmanager
+def scratch_for(location: str) -> Iterator[str]:
+    partial = scratch(location)
+    discard(partial)
+    try:
+        yield partial
+    finally:
+        discard(partial)
 
 
 def discard(location: str) -> None:
@@ -48,14 +96,14 @@ def discard(location: str) -> None:
     if os.path.isdir(location) and not os.path.islink(location):
         for path, status in paths.walk(location):
             if stat.S_ISDIR(status.st_mode) and status.st_mode & 0o700 != 0o700:
-                os.chmod(os.path.join(location, path), 0o700)
+                os.chmod(_under(location, path), 0o700)
         shutil.rmtree(location)
     elif os.path.lexists(location):
         os.unlink(location)
 
 
-def sync(location: str) -> None:
-    with suppress(OSError):  # not every system can sync a folder
+def sync_folder(location: str) -> None:
+    with suppress(OSError):  # not every system can
         handle = os.open(location, os.O_RDONLY)
         try:
             os.fsync(handle)
@@ -63,96 +111,147 @@ def sync(location: str) -> None:
             os.close(handle)
 
 
-def save(location: str, content: bytes, mode: int = 0o666) -> None:
+def save(location: str, content: bytes, mode: int = 0o600) -> None:
     """Write a new file all the way to the disk."""
-    with open(os.open(location, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), mode), "wb") as file:
+    with open(location, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
 
 
-def write(
-    location: str, content: bytes, expected: str | None, mode: int | None = None, keep: str | None = None
-) -> bytes:
-    """Replace a file whose digest is `expected`, or create one when that is None.
+def append(location: str, content: bytes) -> None:
+    with open(location, "ab") as file:
+        file.write(content)
 
-    Gives whatever another process appended in the last moment; that is kept at the end of the new file.
-    """
-    partial = scratch(location)
-    discard(partial)
-    try:
+
+def create(location: str, content: bytes, mode: int | None = None) -> None:
+    with scratch_for(location) as partial:
         save(partial, content, 0o666 if mode is None else 0o600)
         if mode is not None:
             os.chmod(partial, mode)
-        late = _create(partial, location) if expected is None else _replace(partial, location, expected, keep)
-    finally:
-        discard(partial)
-    sync(os.path.dirname(location))
-    return late
+        try:
+            os.link(partial, location)  # unlike a rename, this cannot overwrite
+        except OSError as error:
+            if os.path.lexists(location):
+                raise Changed(location) from error
+            os.rename(partial, location)  # a filesystem without hard links
+    sync_folder(os.path.dirname(location))
 
 
-def _create(partial: str, location: str) -> bytes:
-    try:
-        os.link(partial, location)  # unlike a rename, this cannot overwrite
-    except OSError as error:
-        if os.path.lexists(location):
-            raise Changed(location) from error
-        os.rename(partial, location)  # a filesystem without hard links
-    return b""
+def replace(
+    location: str, content: bytes, expected: bytes, keep: str | None = None, mtime_ns: int | None = None
+) -> bytes:
+    """Replace a file that holds `expected`. Its mode, owner and extended attributes stay.
 
-
-def _replace(partial: str, location: str, expected: str, keep: str | None) -> bytes:
+    Gives what another process appended in the last moment; that is kept at the end of the new file.
+    The old file lives on as `keep`, so that a process which holds it open does not write into nothing.
+    """
     if not os.path.isfile(location):
         raise Changed(location)
-    status = os.stat(location)
-    with suppress(OSError):
-        os.chown(partial, status.st_uid, status.st_gid)
-    if keep:
-        with suppress(OSError):  # a writer that holds the old file open then writes into the snapshot, not into nothing
-            os.link(location, keep)
+    with scratch_for(location) as partial:
+        save(partial, content)
+        _copy_owner(os.stat(location), partial)
+        shutil.copystat(location, partial)
+        os.utime(partial, ns=(time.time_ns(), mtime_ns or time.time_ns()))
+        if keep:
+            discard(keep)
+            with suppress(OSError):  # another filesystem, or one without hard links
+                os.link(location, keep)
+        return _swap(partial, location, expected, keep)
+
+
+def reinstate(kept: str, location: str, expected: bytes) -> None:
+    """Put back the very file that `replace` kept. This needs no free space."""
+    with scratch_for(location) as partial:
+        os.link(kept, partial)
+        _swap(partial, location, expected)
+
+
+def _swap(partial: str, location: str, expected: bytes, keep: str | None = None) -> bytes:
     with open(location, "rb", buffering=0) as old:
-        if digest(old.readall()) != expected or os.fstat(old.fileno()).st_ino != os.stat(location).st_ino:
+        if old.readall() != expected or not os.path.samestat(os.fstat(old.fileno()), os.lstat(location)):
             raise Changed(location)
         os.replace(partial, location)
-        late = old.readall()
-    if late:
-        with open(location, "ab") as new:
-            new.write(late)
+        old.seek(0)
+        latest = old.readall()
+    if not latest.startswith(expected):  # rewritten in place just now: that version wins
+        if keep and os.path.exists(keep):
+            os.link(keep, partial)  # the very file, as its writer may not have finished
+        else:
+            save(partial, latest)
+            shutil.copymode(location, partial)
+        os.replace(partial, location)
+        raise Changed(location)
+    if late := latest[len(expected) :]:
+        append(location, late)
+    sync_folder(os.path.dirname(location))
     return late
 
 
-def move(source: str, target: str) -> None:
-    """Across filesystems: copy, verify, then remove. A symlink is moved as a link."""
-    if not os.path.lexists(target):
-        try:
-            os.rename(source, target)
-            return
-        except OSError as error:
-            if error.errno != errno.EXDEV:
-                raise
+def _copy_owner(status: os.stat_result, location: str) -> None:
+    if hasattr(os, "lchown"):
+        with suppress(OSError):  # only root may give a file away
+            os.lchown(location, status.st_uid, status.st_gid)
+
+
+def move(source: str, target: str, expected: str | None = None) -> None:
+    """Move a path whose signature is `expected`. A symlink is moved as a link."""
+    if os.path.lexists(target):  # a kill came between the copy and the removal
+        _remove_original(source, target)
+        return
+    try:
+        os.rename(source, target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
         _copy(source, target)
-    if digest_at(source) != digest_at(target):
+        if expected and signature(source) != expected:
+            raise Changed(source) from None
+        _remove_original(source, target)
+        return
+    if expected and signature(target) != expected and not os.path.lexists(source):
+        os.rename(target, source)
         raise Changed(source)
-    # In one step, so that a kill never leaves half a folder under the real name.
-    discard(scratch(source))
-    os.rename(source, scratch(source))
-    discard(scratch(source))
+
+
+def _remove_original(source: str, copy: str) -> None:
+    # Out of reach in one step: no writer finds it after the last comparison, and no kill leaves half a folder.
+    doomed, seen = scratch(source), signature(source)
+    if digest_at(source) != digest_at(copy):
+        raise Changed(source)
+    discard(doomed)
+    os.rename(source, doomed)
+    if signature(doomed) != seen:
+        os.rename(doomed, source)
+        raise Changed(source)
+    discard(doomed)
 
 
 def _copy(source: str, target: str) -> None:
-    partial = scratch(target)
-    discard(partial)
-    try:
-        if os.path.isdir(source) and not os.path.islink(source):
-            shutil.copytree(source, partial, symlinks=True)
-        else:
-            shutil.copy2(source, partial, follow_symlinks=False)
-        for path, status in paths.walk(partial):
-            if not stat.S_ISLNK(status.st_mode):
-                sync(os.path.join(partial, path) if path else partial)
-        if digest_at(partial) != digest_at(source):
+    with scratch_for(target) as partial:
+        listed = list(paths.walk(source))
+        for path, status in listed:
+            _copy_entry(_under(source, path), _under(partial, path), status)
+        for path, status in reversed(listed):  # a folder may be read-only, so its mode comes after its content
+            _copy_owner(status, _under(partial, path))
+            shutil.copystat(_under(source, path), _under(partial, path), follow_symlinks=False)
+            if stat.S_ISDIR(status.st_mode):
+                sync_folder(_under(partial, path))
+        if digest_at(partial) != digest_at(source) or os.path.lexists(target):
             raise Changed(source)
         os.rename(partial, target)
-        sync(os.path.dirname(target))
-    finally:
-        discard(partial)
+    sync_folder(os.path.dirname(target))
+
+
+def _copy_entry(source: str, target: str, status: os.stat_result) -> None:
+    if stat.S_ISDIR(status.st_mode):
+        os.mkdir(target, 0o700)
+    elif stat.S_ISLNK(status.st_mode):
+        os.symlink(os.readlink(source), target)
+    elif stat.S_ISREG(status.st_mode):
+        with open(source, "rb") as old, open(target, "xb") as new:
+            shutil.copyfileobj(old, new)
+            new.flush()
+            os.fsync(new.fileno())
+    else:  # a pipe or a socket has no content, and opening one could hang
+        os.mknod(target, status.st_mode, status.st_rdev)

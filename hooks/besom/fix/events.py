@@ -1,7 +1,7 @@
 """The event log that --events appends to."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from besom.fix.plan import Plan
@@ -25,21 +25,22 @@ def planned(report: Report) -> Iterator[Event]:
     )
 
 
-def carried_out(plan: Plan, member: str) -> Iterator[Event]:
+def left_out(plan: Plan, member: str) -> Iterator[Event]:
     for proposal, reason in plan.left:
         for finding in proposal.findings:
             kind = "cruft-sweep.skip" if finding.hook == _SWEEP else "fix.skip"
             yield {"event": kind, "path": paths.join(member, finding.span.path), "reason": reason}
+
+
+def carried_out(plan: Plan, member: str) -> Iterator[Event]:
+    yield from left_out(plan, member)
     for proposal in plan.taken:
-        first = proposal.findings[0]
-        removed = [
-            change.path for change in proposal.fix.changes if isinstance(change, Remove) and first.hook == _SWEEP
-        ]
-        yield from (
-            {"event": "cruft-sweep.removed", "rule": first.rule, "path": paths.join(member, path)} for path in removed
-        )
-        if not removed:
-            yield {"event": "fix.applied", "rule": first.rule, "path": paths.join(member, first.span.path)}
+        removed = [change.path for change in proposal.fix.changes if isinstance(change, Remove)]
+        if removed and proposal.hook == _SWEEP:
+            for path in removed:
+                yield {"event": "cruft-sweep.removed", "rule": proposal.rule, "path": paths.join(member, path)}
+        else:
+            yield {"event": "fix.applied", "rule": proposal.rule, "path": paths.join(member, proposal.path)}
 
 
 def to_review(report: Report) -> Iterator[Event]:
@@ -48,7 +49,7 @@ def to_review(report: Report) -> Iterator[Event]:
             yield {"event": "cruft-sweep.review", "path": finding.span.path, "note": finding.message}
 
 
-def append(location: str | None, events: Sequence[Event]) -> None:
+def append(location: str | None, events: Iterable[Event]) -> None:
     try:
         if location:
             with open(location, "a", encoding="utf-8") as log:

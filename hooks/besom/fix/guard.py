@@ -1,97 +1,116 @@
 """What no fix may do. Asked when planning, and again just before writing."""
 
-import hashlib
-import stat
+from urllib.parse import unquote
 
-from besom.model import Append, Change, Fix, Move, Region, Remove, Unstage
+from besom.fix import disk
+from besom.fix.snapshot import user_vault
+from besom.model import Append, Change, Fix, Move, Region, Remove, Splice, Unstage
 from besom.read import paths
 from besom.read.project import Project
-from besom.read.protection import Protection, any_open
+from besom.read.protection import PROTECTED, Protection, any_open
 from besom.read.source import JSON_LIMIT, Unreadable, read_bytes
 
-CHANGED = "changed"
-
-
-def signature(location: str) -> str | None:
-    """Changes when anything at or under the path does. None for a missing path."""
-    try:
-        listed = [
-            (path, status.st_mode, *((status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else ()))
-            for path, status in paths.walk(location)
-        ]
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    return hashlib.sha256(ascii(listed).encode()).hexdigest()
+CHANGED, OUTSIDE, UNREADABLE = "changed", "outside", "unreadable"
 
 
 class Guard:
+    """Called with a part of a fix, it gives the reason against it, if there is one."""
+
     def __init__(self, project: Project) -> None:
-        self._project = self._now = project
-        self._protection = Protection(project)
-        self.seen: dict[str, str | None] = {}
+        self._project, self._vault = project, user_vault()
+        # How things looked when the plan was made.
+        self.signatures: dict[str, str | None] = {}
+        self._listings: dict[str, set[str]] = {}
+        self._look(project)
 
     def look_again(self) -> None:
-        """Forget what git and the disk said, but not how each path looked when the plan was made."""
-        self._now = Project(self._project.root, self._project.settings, protect=self._project.protect)
-        self._protection = Protection(self._now)
+        """Forget what git and the disk said. From now on, a path that the plan did not show counts as changed."""
+        self._look(Project(self._project.root, self._project.settings, protect=self._project.protect))
+
+    def _look(self, now: Project) -> None:
+        self._now, self._protection = now, Protection(now)
+        # Thousands of fixes can share one file, so each question is answered once for each look.
+        self._limits: dict[tuple[str, str | None, bool], str | None] = {}
+        self._same: dict[str, bool] = {}
+        self._arrivals: dict[str, set[str]] = {}
 
     def __call__(self, part: Change | Region, fix: Fix) -> str | None:
         try:
-            return self._objection(part, fix)
+            return self._objection(part, fix.store)
         except OSError:
-            return "unreadable"
+            return UNREADABLE
 
-    def _objection(self, part: Change | Region, fix: Fix) -> str | None:
+    def _objection(self, part: Change | Region, store: str | None) -> str | None:
+        project = self._project
         if isinstance(part, Unstage):
-            return None if self._now.repo and paths.inside(part.path, "") else "outside"
+            return None if self._now.repo and paths.inside(part.path, "") else OUTSIDE
         if isinstance(part, Region):
-            return None if self._project.exists(part.path) and self._unchanged(part.path) else CHANGED
-        removing = isinstance(part, Remove | Move)
-        if reason := self._off_limits(part.path, fix, removing):
+            return None if project.exists(part.path) and self._unchanged(part.path) else CHANGED
+        if reason := self._off_limits(part.path, store, removing=isinstance(part, Remove | Move)):
             return reason
-        if isinstance(part, Move) and (
-            reason := self._off_limits(part.target, fix, False) or CHANGED * self._project.exists(part.target)
-        ):
-            return reason
+        if not self._unchanged(part.path):
+            return CHANGED
         if isinstance(part, Remove):
             if not part.tracked_too and part.path in self._now.shared(_committed):
                 return "tracked"
-            if part.unless_open and any_open([self._project.locate(part.path)]):
-                return "open"
-        if not self._unchanged(part.path):
-            return CHANGED
-        absent = isinstance(part, Append) and not self._project.exists(part.path)
-        return None if removing or absent or self._project.peek(part.path) else "unreadable"
+            return "open" if part.unless_open and any_open([project.locate(part.path)]) else None
+        if isinstance(part, Append) and not project.exists(part.path):
+            return "obstructed" if disk.obstructed(paths.real(project.locate(part.path))) else None
+        if project.peek(part.path) is None:
+            return UNREADABLE
+        if isinstance(part, Move):
+            taken = CHANGED if project.exists(part.target) else None
+            return self._off_limits(part.target, store, removing=False) or taken
+        return CHANGED if isinstance(part, Splice) and self._cuts_a_newcomer(part) else None
 
-    def _off_limits(self, path: str, fix: Fix, removing: bool) -> str | None:
+    def _off_limits(self, path: str, store: str | None, removing: bool) -> str | None:
+        if (key := (path, store, removing)) not in self._limits:
+            self._limits[key] = self._trespass(*key)
+        return self._limits[key]
+
+    def _trespass(self, path: str, store: str | None, removing: bool) -> str | None:
         project = self._now
-        # Removal takes a symlink itself; an edit goes to the file that it points to.
-        folder = paths.real(project.locate(paths.parent(path)))
-        location = f"{folder}/{paths.name(path)}" if removing else paths.real(project.locate(path))
-        boundary = paths.real(project.locate(fix.store or ""))
-        permitted = paths.inside(boundary, project.root) or self._project.within_reach(fix.store or "")
-        if (
-            not permitted
-            or location == boundary
-            or not paths.inside(location, boundary)
-            or paths.name(path) in ("", ".", "..")
-        ):
-            return "outside"
+        if removing:  # removal takes a symlink itself; an edit goes to the file that it points to
+            location = paths.join(paths.real(project.locate(paths.parent(path))), paths.name(path))
+        else:
+            location = paths.real(project.locate(path))
+        boundary = paths.real(project.locate(store or ""))
+        permitted = paths.inside(boundary, project.root) or self._project.within_reach(store or "")
+        within = location != boundary and paths.inside(location, boundary)
+        if not permitted or not within or paths.name(path) in ("", ".", ".."):
+            return OUTSIDE
+        if paths.inside(location, self._vault) or paths.inside(self._vault, location):  # the root may be a home folder
+            return PROTECTED
         test = self._protection.against_removing if removing else self._protection.against_editing
-        return next(
-            filter(None, (test(each, fix.store) for each in dict.fromkeys((path, project.name_of(location))))), None
-        )
+        names = dict.fromkeys((path, project.name_of(location)))
+        return next(filter(None, (test(name, store) for name in names)), None)
 
     def _unchanged(self, path: str) -> bool:
-        location = self._project.locate(path)
-        now = signature(location)
-        if self.seen.setdefault(path, now) != now:
-            return False
+        if path not in self._same:
+            now = disk.signature(self._project.locate(path))
+            if self._now is self._project:
+                self.signatures[path] = now
+            self._same[path] = path in self.signatures and self.signatures[path] == now and self._as_read(path)
+        return self._same[path]
+
+    def _as_read(self, path: str) -> bool:
         source = self._project.already_read(path)
         try:
-            return source is None or read_bytes(location, JSON_LIMIT)[0] == source.raw
+            return source is None or read_bytes(self._project.locate(path), JSON_LIMIT)[0] == source.raw
         except Unreadable:
             return False
+
+    def _cuts_a_newcomer(self, splice: Splice) -> bool:
+        """Whether the text to go names a file that has appeared beside it: a dangling link has come true."""
+        folder = paths.parent(splice.path)
+        if folder not in self._arrivals:
+            names = {entry.name for entry in paths.entries(self._project.locate(folder))}
+            self._arrivals[folder] = names - self._listings.setdefault(folder, names)
+        source = self._project.peek(splice.path)
+        if not source or not self._arrivals[folder]:
+            return False
+        cut = unquote(source.text[splice.start : splice.end])
+        return any(name in cut or f"[[{name.removesuffix('.md')}" in cut for name in self._arrivals[folder])
 
 
 def _committed(project: Project) -> set[str]:

@@ -2,9 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from besom.fix import disk
 from besom.model import UserError
@@ -13,19 +13,20 @@ from besom.read.git import Repo
 
 SNAPSHOT_VERSION = 1
 MANIFEST = "manifest.json"
+NO_REPOSITORY = "/"  # the base of a run on files that no repository holds
 APPLIED, UNDOING, UNDONE, INTERRUPTED = "applied", "undoing", "undone", "interrupted"
-LOCK_SECONDS = 20
 
 
 class Step(NamedTuple):
     op: str  # "write" or "remove"
     path: str  # from the run's base
-    group: int
-    old: str | None = None  # digests; for a removal, the guard's signature
+    group: int  # steps with one number are taken together or not at all
+    old: str | None = None  # digests; for a removal, the path's signature
     new: str | None = None
     mode: int | None = None
     mtime_ns: int | None = None
     folders: Sequence[str] = ()  # those that the write creates, deepest first
+    unless_open: bool = False  # a removal that waits while a process has the file open
 
 
 class IndexEntry(NamedTuple):
@@ -33,6 +34,121 @@ class IndexEntry(NamedTuple):
     entry: str  # "mode id stage"
     group: int
     flags: Sequence[str] = ()
+
+
+class Manifest(NamedTuple):
+    created: str
+    base: str  # the repository's top folder
+    root: str  # what was checked
+    fixes: Sequence[str]
+    steps: Sequence[Step]
+    entries: Sequence[IndexEntry]
+    locks: Sequence[str] = ()  # other tools' lock files, from the base
+
+    def encoded(self, folder: str) -> bytes:
+        # Relative where that holds, so that a repository can be moved with its snapshots.
+        portable = self.base != NO_REPOSITORY and paths.inside(folder, self.base)
+        document = {
+            "version": SNAPSHOT_VERSION,
+            "created": self.created,
+            "base": os.path.relpath(self.base, folder) if portable else self.base,
+            "root": os.path.relpath(self.root, folder) if portable else self.root,
+            "fixes": self.fixes,
+            "steps": [step._asdict() for step in self.steps],
+            "index": [entry._asdict() for entry in self.entries],
+            "locks": self.locks,
+        }
+        return json.dumps(document, indent=1).encode()
+
+
+def _read_manifest(folder: str) -> Manifest:
+    try:
+        document = json.loads(disk.read(os.path.join(folder, MANIFEST)))
+        if document["version"] != SNAPSHOT_VERSION:
+            raise UserError(f"the snapshot {folder} has format {document['version']}. Upgrade Besom to open it.")
+        return Manifest(
+            created=document["created"],
+            base=os.path.normpath(os.path.join(folder, document["base"])),
+            root=os.path.normpath(os.path.join(folder, document["root"])),
+            fixes=document["fixes"],
+            steps=[Step(**step) for step in document["steps"]],
+            entries=[IndexEntry(**entry) for entry in document["index"]],
+            locks=document.get("locks", ()),
+        )
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UserError(f"the manifest in {folder} cannot be read ({error}). The saved files are beside it.") from None
+
+
+class Run:
+    """One snapshot. Its manifest never changes; how far it got is worked out from the files on disk."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.id = os.path.basename(folder).partition("+")[0]
+        self.vault = os.path.dirname(os.path.dirname(folder))
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return _read_manifest(self.folder)
+
+    @cached_property
+    def damage(self) -> str | None:
+        """Why the manifest cannot be read. One bad snapshot must not stand in the way of the others."""
+        try:
+            self.manifest  # noqa: B018
+        except UserError as error:
+            return str(error)
+        return None
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        return self.manifest.steps
+
+    @property
+    def locks(self) -> list[str]:
+        return [self.locate(path) for path in self.manifest.locks]
+
+    def locate(self, path: str) -> str:
+        return os.path.join(self.manifest.base, path)
+
+    def shown(self, path: str) -> str:
+        """A path as reports name it."""
+        return self.locate(path).removeprefix(self.manifest.root + "/")
+
+    def slot(self, number: int, kind: str) -> str:
+        return slot(self.folder, number, self.steps[number], kind)
+
+    def groups(self) -> dict[int, list[int]]:
+        """The numbers of each group's steps. A group that only unstages has none."""
+        found: dict[int, list[int]] = {entry.group: [] for entry in self.manifest.entries}
+        for number, step in enumerate(self.steps):
+            found.setdefault(step.group, []).append(number)
+        return found
+
+    @property
+    def state(self) -> str:
+        marked = (mark for mark in (UNDONE, UNDOING, APPLIED) if os.path.exists(os.path.join(self.folder, mark)))
+        return next(marked, INTERRUPTED)
+
+    @property
+    def abandoned(self) -> set[int]:
+        """The groups that were taken back while applying."""
+        location = os.path.join(self.folder, APPLIED)
+        return set(map(int, disk.read(location).split())) if os.path.exists(location) else set()
+
+    def mark(self, state: str, groups: Iterable[int] = ()) -> None:
+        if not os.path.exists(location := os.path.join(self.folder, state)):
+            disk.create(location, " ".join(map(str, groups)).encode())
+
+    def delete(self) -> None:
+        """Renamed first, so that half a snapshot is never taken for a run."""
+        with disk.scratch_for(self.folder) as doomed:
+            os.rename(self.folder, doomed)
+
+
+def slot(folder: str, number: int, step: Step, kind: str) -> str:
+    """Named so that a person can find a file in a snapshot without Besom."""
+    return os.path.join(folder, f"{number}.{kind}.{paths.name(step.path)[-50:]}")
 
 
 def repository_vault(repo: Repo) -> str:
@@ -43,88 +159,27 @@ def repository_vault(repo: Repo) -> str:
 def user_vault() -> str:
     from platformdirs import user_state_dir
 
-    return user_state_dir("besom", appauthor=False)
+    return paths.real(user_state_dir("besom", appauthor=False))
 
 
-@contextmanager
-def locked(vaults: Sequence[str]) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    with ExitStack() as stack:
-        for vault in sorted(set(vaults)):
-            try:
-                os.makedirs(vault, mode=0o700, exist_ok=True)
-                stack.enter_context(FileLock(os.path.join(vault, "lock"), timeout=LOCK_SECONDS))
-            except Timeout:
-                raise UserError("another `besom fix` or `besom undo` is running here. Nothing was changed.") from None
-            except OSError as error:
-                raise UserError(f"cannot keep a snapshot in {vault}: {error.strerror}. Nothing was changed.") from None
-        yield
-
-
-class Run:
-    """One snapshot. Its manifest never changes; how far it got is worked out from the files on disk."""
-
-    def __init__(self, folder: str) -> None:
-        self.folder, self.id = folder, os.path.basename(folder)
-        self.vault = os.path.dirname(os.path.dirname(folder))
-        try:
-            with open(os.path.join(folder, MANIFEST), "rb") as file:
-                manifest = json.load(file)
-            if manifest["version"] != SNAPSHOT_VERSION:
-                raise UserError(f"the snapshot {folder} has format {manifest['version']}. Upgrade Besom to open it.")
-            # Relative where that holds, so that a repository can be moved with its snapshots.
-            self.base, self.root = (os.path.normpath(os.path.join(folder, manifest[key])) for key in ("base", "root"))
-            self.created: str = manifest["created"]
-            self.titles: list[str] = manifest["fixes"]
-            self.steps = [Step(**step) for step in manifest["steps"]]
-            self.index = [IndexEntry(**entry) for entry in manifest["index"]]
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise UserError(
-                f"the manifest in {folder} cannot be read ({error}). The saved files are beside it."
-            ) from None
-
-    def locate(self, path: str) -> str:
-        return os.path.join(self.base, path)
-
-    def slot(self, number: int, kind: str) -> str:
-        return slot(self.folder, number, self.steps[number], kind)
-
-    @property
-    def state(self) -> str:
-        return next(
-            (mark for mark in (UNDONE, UNDOING, APPLIED) if os.path.exists(os.path.join(self.folder, mark))),
-            INTERRUPTED,
-        )
-
-    @property
-    def abandoned(self) -> set[int]:
-        """The groups that were taken back while applying."""
-        try:
-            with open(os.path.join(self.folder, APPLIED), "rb") as file:
-                return set(map(int, file.read().split()))
-        except FileNotFoundError:
-            return set()
-
-    def mark(self, state: str, groups: Sequence[int] = ()) -> None:
-        if not os.path.exists(location := os.path.join(self.folder, state)):
-            disk.write(location, " ".join(map(str, groups)).encode(), None)
-
-
-def slot(folder: str, number: int, step: Step, kind: str) -> str:
-    """Named so that a person can find a file in a snapshot without Besom."""
-    return os.path.join(folder, f"{number}.{kind}.{paths.name(step.path)[-50:]}")
-
-
-def commit(folder: str, manifest: dict[str, Any]) -> Run:
-    """Before this a run has changed nothing; after it, it can always be finished or undone."""
-    text = json.dumps({"version": SNAPSHOT_VERSION, **manifest}, indent=1)
-    disk.write(os.path.join(folder, MANIFEST), text.encode(), None)
-    disk.sync(os.path.dirname(folder))
-    return Run(folder)
+def free_folder(vault: str, run_id: str) -> str:
+    """A workspace's members can share a vault, so one run can need several folders in it."""
+    first = folder = os.path.join(vault, "runs", run_id)
+    number = 1
+    while os.path.lexists(folder):
+        number += 1
+        folder = f"{first}+{number:03}"
+    return folder
 
 
 def runs_in(vault: str) -> list[Run]:
     """Oldest first."""
-    folders = (entry.path for entry in paths.entries(os.path.join(vault, "runs")))
-    return [Run(folder) for folder in folders if os.path.exists(os.path.join(folder, MANIFEST))]
+    listed = paths.entries(os.path.join(vault, "runs"))
+    return [Run(entry.path) for entry in listed if entry.is_dir() and not entry.name.startswith(".")]
+
+
+def sweep(vault: str) -> None:
+    """Clear what a kill left of a snapshot that was being written or purged. The caller holds the lock."""
+    for entry in paths.entries(os.path.join(vault, "runs")):
+        if entry.name.startswith(disk.SCRATCH_PREFIX):
+            disk.discard(entry.path)

@@ -1,84 +1,78 @@
 """Take entries out of git's index, and put them back exactly."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from besom.fix import disk
 from besom.fix.snapshot import IndexEntry
 from besom.read import paths
-from besom.read.git import GITLINK, Repo
+from besom.read.git import Repo
 
 PACK = "index.pack"
+ASSUMED, SKIPPED, INTENDED = "assume-unchanged", "skip-worktree", "intent-to-add"
 
 
-def _feed(lines: Sequence[str]) -> bytes:
-    return b"".join(os.fsencode(line) + b"\0" for line in lines)
+def _feed(lines: Iterable[str], end: bytes = b"\0") -> bytes:
+    return b"".join(os.fsencode(line) + end for line in lines)
 
 
 def entries_under(repo: Repo, groups: Mapping[str, int]) -> list[IndexEntry]:
     """The index entries at or under these paths, with the flags that `ls-files --stage` leaves out."""
+    if not groups:
+        return []
+    intended = set(repo.fields("diff-files", "-z", "--name-only", "--diff-filter=A", "--ignore-submodules"))
     found = []
-    for field in repo.fields("ls-files", "-z", "--stage", "-v") if groups else ():
+    for field in repo.fields("ls-files", "-z", "--stage", "-v"):
         tag, (entry, _, path) = field[0], field[2:].partition("\t")
-        if (owner := next((each for each in (path, *paths.ancestors(path)) if each in groups), None)) is not None:
-            found.append(
-                IndexEntry(
-                    path, entry, groups[owner], ["assume-unchanged"] * tag.islower() + ["skip-worktree"] * (tag in "Ss")
-                )
-            )
-    intended = set(repo.fields("diff-files", "-z", "--name-only", "--diff-filter=A")) if found else set()
-    return [entry._replace(flags=["intent-to-add"]) if entry.path in intended else entry for entry in found]
-
-
-def save_blobs(repo: Repo, entries: Sequence[IndexEntry], folder: str) -> None:
-    """Content that is only staged would be garbage once unstaged, and may differ from the file on disk."""
-    staged = {change.target or change.path for change in repo.staged}
-    ids = {
-        entry.entry.split()[1]
-        for entry in entries
-        if entry.path in staged and not entry.entry.startswith(GITLINK) and not entry.flags
-    }
-    if ids:
-        disk.save(
-            os.path.join(folder, PACK), repo.run("pack-objects", "-q", "--stdout", feed="\n".join(ids).encode() + b"\n")
-        )
-
-
-def _current(repo: Repo) -> dict[str, set[str]]:
-    found: dict[str, set[str]] = {}
-    for entry, _, path in (field.partition("\t") for field in repo.fields("ls-files", "-z", "--stage")):
-        found.setdefault(path, set()).add(entry)
+        if owner := next((each for each in (path, *paths.ancestors(path)) if each in groups), None):
+            flags = {ASSUMED: tag.islower(), SKIPPED: tag in "Ss", INTENDED: path in intended}
+            found.append(IndexEntry(path, entry, groups[owner], [flag for flag, is_set in flags.items() if is_set]))
     return found
 
 
+def save_blobs(repo: Repo, entries: Sequence[IndexEntry], folder: str) -> None:
+    """Git may collect an entry's content once it is unstaged or amended away, and it may differ from the file."""
+    ids = _feed({each.entry.split()[1] for each in entries}, b"\n")
+    kinds = repo.run("cat-file", "--batch-check=%(objectname) %(objecttype)", feed=ids, ok=(0, 128)).decode()
+    # A gitlink is no blob, and a partial clone may lack some.
+    if blobs := [line.split()[0] for line in kinds.splitlines() if line.endswith(" blob")]:
+        pack = repo.run("pack-objects", "-q", "--stdout", "--window=0", feed=_feed(blobs, b"\n"))
+        disk.save(os.path.join(folder, PACK), pack)
+
+
 def restaged(repo: Repo, entries: Sequence[IndexEntry]) -> list[IndexEntry]:
-    """Those whose path has been staged again with other content."""
-    current = _current(repo) if entries else {}
-    return [entry for entry in entries if entry.entry not in current.get(entry.path, {entry.entry})]
+    """Those whose place in the index has been taken since: by other content, a folder, or a file above."""
+    current: dict[str, set[str]] = {}
+    for field in repo.fields("ls-files", "-z", "--stage") if entries else ():
+        entry, _, path = field.partition("\t")
+        current.setdefault(path, set()).add(entry)
+    folders = {folder for path in current for folder in paths.ancestors(path)}
+
+    def displaced(each: IndexEntry) -> bool:
+        if each.path in current:
+            return each.entry not in current[each.path]
+        return each.path in folders or any(folder in current for folder in paths.ancestors(each.path))
+
+    return list(filter(displaced, entries))
 
 
 def unstage(repo: Repo, entries: Sequence[IndexEntry]) -> None:
     if entries:
-        repo.run("update-index", "-z", "--force-remove", "--stdin", feed=_feed([entry.path for entry in entries]))
+        repo.run("update-index", "-z", "--force-remove", "--stdin", feed=_feed(each.path for each in entries))
 
 
 def restore(repo: Repo, entries: Sequence[IndexEntry], folder: str) -> None:
     if not entries:
         return
     if os.path.exists(pack := os.path.join(folder, PACK)):
-        with open(pack, "rb") as file:
-            repo.run("unpack-objects", "-q", feed=file.read())
-    repo.run(
-        "update-index",
-        "-z",
-        "--index-info",
-        feed=_feed([f"{each.entry}\t{each.path}" for each in entries if "intent-to-add" not in each.flags]),
-    )
-    for flag in ("assume-unchanged", "skip-worktree", "intent-to-add"):
-        if flagged := [entry.path for entry in entries if flag in entry.flags]:
-            adding = ("add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul")
-            repo.run(
-                *(adding if flag == "intent-to-add" else ("update-index", "-z", f"--{flag}", "--stdin")),
-                feed=_feed(flagged),
-            )
+        repo.run("unpack-objects", "-q", feed=disk.read(pack))
+    plain = (f"{each.entry}\t{each.path}" for each in entries if INTENDED not in each.flags)
+    repo.run("update-index", "-z", "--index-info", feed=_feed(plain))
+    # Only `git add` can record an intention, and only for a file that is there.
+    intended = [each.path for each in entries if INTENDED in each.flags]
+    if intended := [path for path in intended if os.path.lexists(os.path.join(repo.top, path))]:
+        repo.run("add", "-f", "-N", "--pathspec-from-file=-", "--pathspec-file-nul", feed=_feed(intended))
+    for flag in (ASSUMED, SKIPPED):
+        if flagged := [each.path for each in entries if flag in each.flags]:
+            repo.run("update-index", "-z", f"--{flag}", "--stdin", feed=_feed(flagged))
     repo.run("update-index", "-q", "--refresh", ok=(0, 1))

@@ -1,0 +1,73 @@
+"""Write a plan's snapshot. Before it exists nothing has changed; after that the run can be finished or undone."""
+
+import os
+import stat
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+
+from besom.fix import disk, snapshot, staging
+from besom.fix.plan import Plan
+from besom.fix.snapshot import MANIFEST, NO_REPOSITORY, Manifest, Run, Step
+from besom.model import Remove
+from besom.read import paths
+from besom.read.git import Repo
+
+
+def manifest_of(plan: Plan, repo: Repo | None, signatures: Mapping[str, str | None], locks: Sequence[str]) -> Manifest:
+    """`signatures` says how each path looked when the plan was shown."""
+    project, base = plan.project, repo.top if repo else NO_REPOSITORY
+    unstaged = {inside: plan.groups[path] for path in plan.unstaged if (inside := project.in_repo(path))}
+    return Manifest(
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        base=base,
+        root=project.root,
+        fixes=[f"{each.path}: {each.fix.title}" for each in plan.taken],
+        steps=[*_writes(plan, base), *_removals(plan, base, signatures)],
+        entries=staging.entries_under(repo, unstaged) if repo else [],
+        locks=[os.path.relpath(location, base) for location in locks],
+    )
+
+
+def capture(plan: Plan, manifest: Manifest, repo: Repo | None, vault: str, run_id: str) -> Run:
+    snapshot.sweep(vault)
+    folder = snapshot.free_folder(vault, run_id)
+    with disk.scratch_for(folder) as partial:
+        os.makedirs(partial, mode=0o700)
+        for number, write in enumerate(plan.writes):
+            for kind, source in (("old", write.old), ("new", write.new)):
+                if source:
+                    disk.save(snapshot.slot(partial, number, manifest.steps[number], kind), source.raw)
+        if repo and manifest.entries:
+            staging.save_blobs(repo, manifest.entries, partial)
+        disk.save(os.path.join(partial, MANIFEST), manifest.encoded(folder))
+        disk.sync_folder(partial)
+        os.rename(partial, folder)  # the commit point
+    disk.sync_folder(os.path.dirname(folder))
+    return Run(folder)
+
+
+def _writes(plan: Plan, base: str) -> Iterator[Step]:
+    for write in plan.writes:
+        path = os.path.relpath(paths.real(plan.project.locate(write.path)), base)
+        step = Step(
+            "write",
+            path,
+            plan.groups[write.path],
+            old=disk.digest(write.old.raw) if write.old else None,
+            new=disk.digest(write.new.raw),
+            folders=[up for up in paths.ancestors(path) if not os.path.exists(os.path.join(base, up))],
+        )
+        if write.old or write.like:
+            status = os.stat(plan.project.locate(write.like or write.path))
+            step = step._replace(mode=stat.S_IMODE(status.st_mode), mtime_ns=status.st_mtime_ns)
+        yield step
+
+
+def _removals(plan: Plan, base: str, signatures: Mapping[str, str | None]) -> Iterator[Step]:
+    changes = (change for each in plan.taken for change in each.fix.changes)
+    wary = {change.path for change in changes if isinstance(change, Remove) and change.unless_open}
+    for path in plan.removals:
+        if signatures[path]:  # a tracked file that is not on disk is only unstaged
+            location = os.path.join(paths.real(plan.project.locate(paths.parent(path))), paths.name(path))
+            inside = os.path.relpath(location, base)
+            yield Step("remove", inside, plan.groups[path], old=signatures[path], unless_open=path in wary)
