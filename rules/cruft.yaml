@@ -1,31 +1,20 @@
 # Top to bottom; the first match wins. A match that a commit adds is an error, unless the action is `review`.
-# A pattern with a trailing slash matches folders; any other matches files.
+# A pattern with a trailing slash matches folders and symlinks to them; any other matches files.
 
 lint-dumps:
-  check: glob
+  check: tool_output
   severity: warning
   title: Saved linter output
   why: It is out of date after the next edit, and the linter can print it again.
   states: [untracked, tracked]
   safety: safe
   with:
-    match:
-      - /_lint-*.txt
-      - /*-lint-before.txt
-      - /*-lint-after.txt
-      - /lint[-_]out*.txt
-      - /lint[-_]out*.log
-      - /lint[-_]results*.txt
-      - /lint[-_]errors*.txt
-      - /lint[-_]report*.txt
-      - /eslint[-_]out*.txt
-      - /eslint[-_]errors*.txt
-      - /eslint[-_]report*.txt
-      - /pylint[-_]out*.txt
-      - /ruff[-_]out*.txt
-      - /flake8[-_]out*.txt
-      - /mypy[-_]out*.txt
-      - /clippy[-_]out*.txt
+    match: [/_lint-*.txt, /*-lint-before.txt, /*-lint-after.txt]
+    tools: [lint, linter, linting, eslint, stylelint, markdownlint, oxlint, biome, tsc, typecheck, pylint, ruff, flake8, mypy, pyright,
+      clippy, golangci, rubocop, shellcheck, swiftlint, ktlint, phpstan]
+    outputs: [out, output, result, results, errors, warnings, issues, report, log, before, after]
+    qualifiers: [final, full, all, new, latest, current, remaining, check, fix, frontend, backend, v]
+    suffixes: [.txt, .log, .json]
   bad: lint_output.txt at the root
   good: docs/lint-rules.txt
 
@@ -116,7 +105,9 @@ agent-litter:
       - NUL
       - $null
       - tmpclaude-*-cwd
-      - =[0-9]*
+      - =[0-9]
+      - =[0-9][0-9]
+      - =[0-9]*.[0-9]*
       - .aider.chat.history.md
       - .aider.input.history
       - .aider.llm.history
@@ -132,7 +123,7 @@ backup-copies:
   why: Git keeps old versions. A copy beside the original gets searched, read and edited by mistake.
   with:
     suffixes: [.bak, .backup, .old, .orig, .rej, "~"]
-    swap_files: [".*.swp", ".*.swo", ".*.swn", "\\#*#"]
+    swap_files: ["*.*.swp", "*.*.swo", "*.*.swn", "\\#*#"]
     unless: [/*/**/Cargo.toml.orig]
   bad: ledger.py.bak beside ledger.py
   good: shop.backup.ex, or a vendored Cargo.toml.orig
@@ -140,12 +131,12 @@ backup-copies:
 os-and-cache-files:
   check: glob
   severity: warning
-  title: System or cache file that git does not ignore
+  title: System or cache file
   why: It belongs to one machine and is made again on demand.
   states: [untracked, tracked]
   safety: safe
   with:
-    match: [.DS_Store, Thumbs.db, __pycache__/, "*.tsbuildinfo"]
+    match: [.DS_Store, Thumbs.db, __pycache__/, "*.tsbuildinfo", "*:Zone.Identifier"]
     keep_on_disk: [node_modules/]
   bad: A tracked .DS_Store
   good: An ignored __pycache__/
@@ -194,8 +185,30 @@ cruft-review:
   action: review
   with:
     large_binary: 5000000
-    temporary: ["*.tmp"]
-    scripts: [/debug_*.py, /debug_*.js, /debug_*.mjs, /debug_*.cjs, /debug_*.ts, /debug_*.sh, /debug_*.ps1, /debug_*.rb, /debug_*.php]
-    reports: [/*_SUMMARY.md, /*_COMPLETE.md, /*_COMPLETED.md, /*_COMPLETION*.md, /*_REPORT.md, /*_FIXED.md, /*_FIXES.md, /*_APPLIED.md]
+    temporary: ["*.tmp", "*.pid", nohup.out]
+    scripts: ["/debug[-_]*.py", "/debug[-_]*.js", "/debug[-_]*.mjs", "/debug[-_]*.cjs", "/debug[-_]*.ts", "/debug[-_]*.sh",
+      "/debug[-_]*.ps1", "/debug[-_]*.bat", "/debug[-_]*.rb", "/debug[-_]*.php"]
+    reports:
+      - /*[-_]SUMMARY.md
+      - /*[-_]SUMMARY.txt
+      - /*[-_]COMPLETE.md
+      - /*[-_]COMPLETE.txt
+      - /*[-_]COMPLETED.md
+      - /*[-_]REPORT.md
+      - /*[-_]RESULTS*.md
+      - /*[-_]FIX.md
+      - /*[-_]FIXED.md
+      - /*[-_]FIXES.md
+      - /*[-_]APPLIED.md
+      - /*[-_]READY.md
+      - /*[-_]READY.txt
+      - /*[-_]PROGRESS_*.md
+      - /FINAL[-_]*.md
+      - /STATUS[-_]v[0-9]*.md
+      - /PHASE*COMPLETION*.md
+      - /PHASE*VERIFICATION*.md
+      - /PHASE*AUDIT*.md
+      - "!/BUG[-_]REPORT.md"
+      - "!/AUTO[-_]COMPLETE.md"
   bad: PHASE_4_COMPLETE_SUMMARY.md, which no file refers to
   good: A report that the README links to

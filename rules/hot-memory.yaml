@@ -6,13 +6,26 @@ hot-memory-over-cap:
   with:
     cap: 50
     idle_days: 14
-    resolved: [done, resolved, fixed, completed, closed, cancelled, canceled]
-    events: [meeting, appointment, call, flight, trip, visit, demo, interview, party, dinner, lunch, conference, workshop, fair, show, exam,
-      dentist, doctor, inspection, delivery, concert, wedding, standup, webinar, session, event, market, class, holiday, vacation, review, launch]
-    not_events: [learned, learnt, noted, added, updated, since, as of, from, decided, discovered, found, said, told, confirmed, per, born, birthday,
-      anniversary, every, each, last, started, agreed, prefers, always, never]
-    actions: [due, overdue, deadline, by, todo, must, need*, should, remember, urgent, asap, action, follow up, send, submit, pay, book, renew, reschedule]
-    low_signal: [fyi, for information, for reference, just noting, note to self, "note:", btw, fun fact, trivia, no action*]
+    # Whole words in any case; a final * stands for any ending.
+    resolved: [done, resolved, completed, cancelled, canceled, erledigt, terminé, resuelto, готово, 已完成, 已解决, 完了]
+    events: [meeting, appointment, call, flight, train, trip, visit, demo, interview, party, dinner, lunch, conference, workshop, fair, show,
+      exam, dentist, doctor, vet, checkup, check-up, inspection, delivery, concert, wedding, standup, sync, webinar, session, event, market,
+      class, lesson, holiday, vacation, review, launch, talk, presentation, exhibition, opening, festival, sale, meetup, offsite, retro,
+      kickoff, ceremony, day, night, stall, open studio, open house, audit, course, seminar, summit, hackathon, tour, gig, match, race, recital,
+      breakfast, brunch, drinks, funeral, surgery, pickup, pick-up, retreat, expo, one-on-one, catch-up,
+      termin, treffen, réunion, rendez-vous, reunión, cita, встреча, 会议, 会議, 展览, 面试]
+    # With one of these, a date says when something was learned or began, or it comes round again.
+    not_events: [learned, learnt, noted, added, updated, since, as of, from, decided, discovered, found, said, says, told, confirmed, per, born,
+      birthday is, anniversary, every, each, last, start*, began, begins, effective, until, agreed, prefers, always, never, heard, saw, met, bought,
+      recorded, verified, checked, measured, expire*]
+    actions: [due, overdue, deadline, by, todo, must, need*, should, remember, urgent, asap, action, follow up, send, submit, pay, book, renew,
+      reschedule, missed, postponed]
+    # An entry that opens with one of these is a task, unless the word stands alone as in "Call with the landlord".
+    imperatives: [ask, bring, buy, call, cancel, chase, check, clean, collect, confirm, contact, deliver, do, email, file, finish, fix, get, give,
+      invite, make, mix, order, organise, organize, phone, pick, plan, post, prepare, print, remind, repair, replace, reply, return, review, ring,
+      schedule, ship, sign, take, tell, text, update, visit, write]
+    low_signal: [fyi, for information, for your information, for info, for reference, info only, just noting, note to self, "note:", btw,
+      fun fact, trivia, nice to know]
   bad: A hot-memory.md of 56 lines, some of them struck through
   good: A hot-memory.md of 30 lines
 

@@ -12,6 +12,11 @@ secrets:
   - "*.ppk"
   - "*.jks"
   - "*.keystore"
+  - "*.p8"
+  - "*.kdbx"
+  - "*.env~"
+  - "*.pem~"
+  - "*.key~"
   - "*.pem.*"
   - "*.key.*"
   - "*.env.*"
@@ -20,5 +25,7 @@ secrets:
   - id_ecdsa*
   - id_ed25519*
   - .netrc
+  - .pypirc
   - credentials.json
+# Never edited or removed by name. A copy of one does not keep a dead checkout on disk.
 instructions: [CLAUDE.md, CLAUDE.local.md, AGENTS.md, AGENTS.override.md, GEMINI.md, .cursorrules, .windsurfrules, copilot-instructions.md]

@@ -22,7 +22,11 @@ def compiled(patterns: tuple[str, ...]) -> "PathSpec[Any]":
 
 def _literal(pattern: str) -> str:
     """The longest text that every match contains."""
-    return max(re.split(r"\[.*\]|[*?\\]", pattern.lstrip("!").strip().replace("**/", "*").strip("/")), key=len)
+    if "[:" in pattern or "\\]" in pattern:
+        return ""  # a class whose end only pathspec can find
+    return max(
+        re.split(r"\[[!^]?\]?[^\]]*\]|[*?\\]", pattern.lstrip("!").strip().replace("**/", "*").strip("/")), key=len
+    )
 
 
 class Globs:

@@ -9,22 +9,30 @@ from besom.read import paths, worktrees
 from besom.read.globs import Globs
 from besom.read.project import Project
 from besom.read.shipped import policy
+from besom.read.worktrees import LIVE
 
 PROTECTED = "safety-exclusion"
-LIVE = "live-worktree"
+
+
+def _caseless(patterns: Iterable[str]) -> Globs:
+    return Globs(pattern.lower() for pattern in patterns)
 
 
 class Protection:
     def __init__(self, project: Project) -> None:
         self._project = project
-        shipped = policy("protected")
-        self._globs = Globs(pattern.lower() for group in (*shipped.values(), project.protect) for pattern in group)
+        shipped = dict(policy("protected"))
+        self._instructions = {name.lower() for name in shipped.pop("instructions")}
+        patterns = [pattern for group in shipped.values() for pattern in group]
+        self._globs = _caseless([*patterns, *project.protect])
+        # The top of a store is not the top of a repository: there `projects/` is a memory domain like any other.
+        self._store_globs = _caseless([*(each for each in patterns if not each.startswith("/")), *project.protect])
         self._worktrees = [tree.location for tree in worktrees.registered(project.repo)] if project.repo else []
 
     def covers(self, path: str, store: str | None = None) -> bool:
         """Whether a pattern protects this path. Outside the root, patterns are relative to its store."""
         if os.path.isabs(path):
-            return self._globs.covers(paths.relative(path, store or paths.parent(path)).lower())
+            return self._store_globs.covers(paths.relative(path, store or paths.parent(path)).lower())
         prefix = self._project.tree.prefix
         return self._globs.covers(path.lower()) or (bool(prefix) and self._globs.covers((prefix + path).lower()))
 
@@ -33,7 +41,8 @@ class Protection:
 
     def against_editing(self, path: str, store: str | None = None) -> str | None:
         """The reason not to touch a path, if there is one."""
-        if ".git" in path.lower().split("/") or self.covers(path, store):
+        parts = path.lower().split("/")
+        if ".git" in parts or parts[-1] in self._instructions or self.covers(path, store):
             return PROTECTED
         if not os.path.isabs(path) and any(self._live(self._project.locate(up)) for up in paths.ancestors(path)):
             return LIVE
@@ -49,7 +58,7 @@ class Protection:
                 is_folder = stat.S_ISDIR(status.st_mode)
                 if is_folder and self._live(paths.join(location, below)):
                     return LIVE
-                if self.covers(paths.join(path, below) + "/" * is_folder, store):
+                if self.covers(paths.join(path, below) + ("/" if is_folder else ""), store):
                     reason = PROTECTED
         except FileNotFoundError:
             return reason

@@ -76,7 +76,7 @@ class Tree:
                 seen += 1
                 if entry.name == ".git":
                     continue
-                path = folder + entry.name + "/" * entry.is_dir(follow_symlinks=False)
+                path = folder + entry.name + ("/" if entry.is_dir(follow_symlinks=False) else "")
                 yield path
                 if path.endswith("/") and self.enters(path):
                     pending.append(path)

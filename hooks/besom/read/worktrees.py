@@ -7,10 +7,13 @@ from besom.read import paths
 from besom.read.git import Repo
 from besom.read.source import Unreadable, read_bytes
 
+LIVE = "live-worktree"  # the reason for a skip
+
 
 class Worktree(NamedTuple):
     location: str
     head: str
+    branch: str  # empty when detached
     locked: bool
 
 
@@ -22,7 +25,8 @@ def registered(repo: Repo) -> list[Worktree]:
     for record in (repo.ask("worktree", "list", "--porcelain") or "").split("\n\n")[1:]:
         fields = {key: value for key, _, value in (line.partition(" ") for line in record.split("\n"))}
         if "HEAD" in fields:
-            found.append(Worktree(paths.real(fields["worktree"]), fields["HEAD"], "locked" in fields))
+            branch = fields.get("branch", "").removeprefix("refs/heads/")
+            found.append(Worktree(paths.real(fields["worktree"]), fields["HEAD"], branch, "locked" in fields))
     return found
 
 

@@ -11,6 +11,7 @@ from besom.text import count, size
 
 CHECKS: dict[str, Shape] = {
     "glob": shapes.glob,
+    "tool_output": shapes.tool_output,
     "database": shapes.database,
     "skeleton": shapes.skeleton,
     "backup": shapes.backup,

@@ -10,9 +10,12 @@ from pygments.token import Comment
 from besom.model import Splice
 from besom.read import paths
 from besom.read.project import Project
+from besom.read.protection import Protection
 from besom.read.search import files_mentioning
 
 _PROSE_TAGS = {"markdown", "plain-text", "rst", "asciidoc", "gitignore", "dockerignore", "prettierignore", "npmignore"}
+_SCRIPT_TAGS = {"shell", "makefile", "dockerfile", "batch", "powershell"}  # where a bare word can be a path
+_MARKUP_SUFFIXES = (".svelte", ".astro", ".vue")  # read as HTML, whose lexer knows script and style comments too
 _NOT_REMARKS = ("Preproc", "PreprocFile", "Hashbang")
 _TOOL_DIRECTIVE = re.compile(r"noqa|type: ?ignore|eslint-|@ts-|go:[a-z]|<reference|sourceMappingURL|shellcheck|@import")
 _REMARK = re.compile(r"([ \t]*+(?:/\*+|<!--)?).*?((?:\*+/|-->)?)[ \t]*$")
@@ -20,30 +23,46 @@ _REMARK = re.compile(r"([ \t]*+(?:/\*+|<!--)?).*?((?:\*+/|-->)?)[ \t]*$")
 
 def citations(project: Project, folder: str) -> tuple[list[Splice], list[str]]:
     """The splices that strip citing comments, and the `path:line` of each reference from code."""
-    name = re.escape(folder)
-    cites = re.compile(rf"""(?<![\w-])(?<![\w-]/){name}/|["'`]\.{{0,2}}/?{name}["'`]""")
+    protection = Protection(project)
     splices: list[Splice] = []
     code: list[str] = []
     for path in sorted(files_mentioning(project, [folder])[folder]):
-        prose = identify.tags_from_filename(path) & _PROSE_TAGS or paths.name(path).startswith(".besom")
+        tags = identify.tags_from_filename(path)
+        prose = tags & _PROSE_TAGS or paths.name(path).startswith(".besom")
         source = None if prose or paths.inside(path, folder) else project.peek(path)
         if source is None:
             continue
         text, comments = source.text, list(_comments(path, source.text))
-        for hit in cites.finditer(text):
+        editable = not project.excluded.covers(path) and not protection.against_editing(path)
+        for hit in _reference(folder, bare=bool(tags & _SCRIPT_TAGS)).finditer(text):
             comment = next(((start, end) for start, end in comments if start <= hit.start() < end), None)
             if comment is None:
-                code.append(f"{path}:{text.count(chr(10), 0, hit.start()) + 1}")
-            elif "/" in hit[0]:
+                line = text.count("\n", 0, hit.start()) + 1
+                code.append(f"{path}:{line}")
+            elif hit["path"] and editable:
                 splices.append(Splice(path, *_cut(text, hit.start(), *comment)))
-    return list(dict.fromkeys(splices)), code
+    return list(dict.fromkeys(splices)), list(dict.fromkeys(code))
+
+
+def _reference(folder: str, bare: bool) -> re.Pattern[str]:
+    """The folder as a path from the root, as a whole string, or as an imported module."""
+    name, start = re.escape(folder), r"(?<![\w-])(?<![\w-]/)"
+    forms = [
+        rf"(?P<path>{start}{name}/)",
+        rf"""["'`][./]{{0,30}}{name}["'`]""",
+        rf"\bimport {name}\b|\bfrom {name}[\w.]{{0,80}} import\b",
+    ]
+    if bare:
+        forms.append(rf"{start}{name}(?![\w.-])")
+    return re.compile("|".join(forms))
 
 
 def _comments(path: str, text: str) -> Iterator[tuple[int, int]]:
-    lexer = find_lexer_class_for_filename(paths.name(path), text)
+    """Remarks for people. In a language that we cannot lex there are none, so every mention counts as code."""
+    lexer = find_lexer_class_for_filename("page.html" if path.endswith(_MARKUP_SUFFIXES) else paths.name(path), text)
     for start, kind, value in lexer().get_tokens_unprocessed(text) if lexer else ():
-        remark = str(kind).startswith(str(Comment)) and not str(kind).endswith(_NOT_REMARKS) and not _TOOL_DIRECTIVE.search(value)
-        if remark and text.startswith(value, start):
+        remark = str(kind).startswith(str(Comment)) and not str(kind).endswith(_NOT_REMARKS)
+        if remark and text.startswith(value, start) and not _TOOL_DIRECTIVE.search(value):
             yield start + len(value) - len(value.lstrip()), start + len(value.rstrip())
 
 

@@ -25,9 +25,7 @@ def _unreferenced(view: View, patterns: Patterns) -> list[str]:
         return []
     from besom.read.search import files_mentioning
 
-    stems = {
-        path: paths.name(path) if path.endswith(".md") else os.path.splitext(paths.name(path))[0] for path in found
-    }
+    stems = {path: os.path.splitext(paths.name(path))[0] for path in found}
     holders = files_mentioning(view.project, list(stems.values()))
     # Leftovers that only name each other are all leftovers.
     return [path for path in found if not holders[stems[path]] - {*found, BASELINE_FILE}]

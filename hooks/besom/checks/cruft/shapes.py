@@ -13,10 +13,30 @@ from besom.text import listing
 
 
 def glob(view: View, *, match: Patterns, keep_on_disk: Patterns = []) -> Iterator[Match]:  # noqa: B006
-    for pattern in keep_on_disk if view.project.repo else ():
-        yield from (Match(path, action="unstage", gitignore=pattern) for path in view.matching([pattern]))
+    in_git = view.project.repo is not None
+    for pattern in keep_on_disk if in_git else ():
+        for path in view.matching([pattern]):
+            linked = os.path.islink(view.project.locate(path))  # to git, a trailing slash never matches a symlink
+            yield Match(path, action="unstage", gitignore=pattern.rstrip("/") if linked else pattern)
     for path in view.matching(match):
-        yield Match(path, gitignore=_as_pattern(path) if view.rule.action == "unstage" else None)
+        yield Match(path, gitignore=_as_pattern(path) if in_git and view.rule.action == "unstage" else None)
+
+
+def tool_output(
+    view: View, *, match: Patterns, tools: list[str], outputs: list[str], qualifiers: list[str], suffixes: list[str]
+) -> Iterator[Match]:
+    """Beside `match`: root files whose name is a tool, a word for its output, and at most numbers and qualifiers."""
+
+    def is_dump(name: str) -> bool:
+        parts = re.split(r"[-_. ]+", name.lower().strip("._"))
+        said = {part if part in tools else part.rstrip("0123456789") for part in parts} - {""}
+        other = said.difference(tools, outputs, qualifiers, (suffix.lstrip(".") for suffix in suffixes))
+        return not other and not said.isdisjoint(tools) and not said.isdisjoint(outputs)
+
+    yield from map(Match, view.matching(match))
+    yield from map(
+        Match, view.among({name for suffix in suffixes for name in view.root_files(suffix) if is_dump(name)})
+    )
 
 
 def _as_pattern(path: str) -> str:
@@ -46,12 +66,9 @@ def database(view: View, *, match: Patterns, sidecars: list[str], gitignore: str
 def skeleton(view: View, *, match: Patterns, files: list[str], folders: list[str]) -> Iterator[Match]:
     for path in view.matching(match):
         held = paths.entries(view.project.locate(path))
-        hollow = (
-            entry.name in folders and entry.is_dir(follow_symlinks=False) and not os.listdir(entry)
-            for entry in held
-            if entry.name not in files
-        )
-        if held and all(hollow):
+        found = {entry.name for entry in held if entry.is_file()}
+        hollow = {entry.name for entry in held if entry.name in folders and not paths.entries(entry.path)}
+        if found == set(files) and len(found | hollow) == len(held):
             yield Match(path)
 
 
@@ -68,12 +85,10 @@ def backup(view: View, *, suffixes: list[str], swap_files: Patterns, unless: Pat
 
 def gitlink(view: View) -> Iterator[Match]:
     repo, prefix = view.project.repo, view.project.tree.prefix
-    linked = (
-        [path for path, entry in repo.index.items() if entry.startswith(GITLINK) and path.startswith(prefix)]
-        if repo
-        else []
-    )
-    if not repo or not linked:
+    if repo is None:
+        return
+    linked = [path for path, entry in repo.index.items() if entry.startswith(GITLINK) and path.startswith(prefix)]
+    if not linked:
         return
     # The index's copy is the one that a checkout will see.
     query = ("config", "-z", "--blob", ":.gitmodules", "--get-regexp", r"^submodule\..*\.path$")
@@ -89,6 +104,7 @@ def cited_folder(view: View, *, match: Patterns) -> Iterator[Match]:
 
         comments, code = citations(view.project, path)
         if code:
-            yield Match(path, evidence=f"Code refers to it, so there is no fix: {listing(code)}.", action="review")
+            advice = "There is no fix while code needs it."
+            yield Match(path, f"used by {listing(code)}", advice=advice, action="review", data={"references": code})
         else:
             yield Match(path, changes=tuple(comments))

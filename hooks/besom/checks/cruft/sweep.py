@@ -41,13 +41,16 @@ class Sweep:
             if isinstance(match, Skip):
                 skips.append(match)
             elif match.path not in self._claimed and not self._inside_claimed(match.path):
-                refusals = map(self._protection.against_removing, match.together or (match.path,))
-                reason = next(filter(None, refusals), None) if (match.action or rule.action) == "remove" else None
-                if reason:
+                if reason := self._refusal(rule, match):
                     skips.append(Skip(reason, match.path))
                 else:
                     self._claimed[match.path] = rule, match
         skips += [Skip("tracked", path) for path in view.passed_over]
+
+    def _refusal(self, rule: Rule, match: Match) -> str | None:
+        if (match.action or rule.action) != "remove":
+            return None  # nothing is deleted, so there is nothing to protect
+        return next(filter(None, map(self._protection.against_removing, match.together or (match.path,))), None)
 
     def _inside_claimed(self, path: str) -> bool:
         return any(folder in self._claimed for folder in paths.ancestors(path))
@@ -65,47 +68,47 @@ class Sweep:
         files, weight = paths.footprint(self._project.locate(match.path))
         amount = f"{count(files, 'file')}, {size(weight)}" if files != 1 else size(weight)
         title = f"{rule.title}: {match.detail}" if match.detail else rule.title
-        blocks = added and rule.action != "review"
-        return Finding(
+        action = match.action or rule.action
+        finding = Finding(
             Span(match.path),
             f"{title} ({'being committed' if added else state}, {amount})",
-            evidence=match.evidence or (rule.why if blocks else ""),
-            advice=match.advice
-            or ("Take it out of the commit: `git rm -r --cached` leaves it on disk." if blocks else ""),
-            data={
-                "state": state,
-                "added": added,
-                "files": files,
-                "bytes": weight,
-                "action": match.action or rule.action,
-            },
-            fix=self._fix(rule, match),
+            evidence=match.evidence,
+            advice=match.advice,
+            data={"state": state, "added": added, "files": files, "bytes": weight, "action": action, **match.data},
+            fix=self._fix(rule, match, action),
             key="",
-            severity="error" if blocks else "",
-            at_most="error" if blocks else match.at_most,
+            at_most=match.at_most,
+        )
+        if not added or rule.action == "review":
+            return finding
+        return finding._replace(
+            severity="error",
+            at_most="error",
+            evidence=match.evidence or rule.why,
+            advice=match.advice or "Take it out of the commit: `git rm -r --cached` leaves it on disk.",
         )
 
-    def _fix(self, rule: Rule, match: Match) -> Fix | None:
-        action, safety, tracked_too = match.action or rule.action, match.safety or rule.safety, "tracked" in rule.states
-        group = match.together or (match.path,)
+    def _fix(self, rule: Rule, match: Match, action: str) -> Fix | None:
+        tracked_too, group = "tracked" in rule.states, match.together or (match.path,)
         changes: tuple[Change, ...]
-        if action == "unstage":
-            changes = (Unstage(match.path),) * self._listing.indexed(match.path)
-            title = (
-                " and ".join(["Unstage"] * len(changes) + ["ignore"] * bool(match.gitignore)).capitalize()
-                + " it; it stays on disk"
-            )
+        if action == "unstage" and self._listing.indexed(match.path):
+            changes = (Unstage(match.path),)
+            title = f"{'Unstage and ignore' if match.gitignore else 'Unstage'} it; it stays on disk"
+        elif action == "unstage" and match.gitignore and self._listing.state(match.path) != "ignored":
+            changes, title = (), "Ignore it; it stays on disk"
         elif action == "remove" and (tracked_too or "tracked" not in map(self._listing.state, group)):
             changes = (*(Remove(path, tracked_too, match.unless_open) for path in group), *match.changes)
             title = "Remove it" if len(group) == 1 else f"Remove {count(len(group), 'file')} together"
-            title += f", and {count(len(match.changes), 'comment')} about it" * bool(match.changes)
+            if match.changes:
+                title += f", and {count(len(match.changes), 'comment')} about it"
         else:
             return None
-        return Fix(title, safety, changes, refresh=(Refresh(_ignore, None, match.gitignore),) * bool(match.gitignore))
+        refresh = (Refresh(_ignore, None, match.gitignore),) if match.gitignore else ()
+        return Fix(title, match.safety or rule.safety, changes, refresh=refresh)
 
 
 def _ignore(draft: "Draft", _: None, patterns: Sequence[str]) -> Iterator[Append]:
     source = draft.source(".gitignore")
-    present = {line.strip() for line in source.text.split("\n")} if source else set()
+    present = {line.rstrip() for line in source.text.split("\n")} if source else set()
     if missing := [pattern for pattern in dict.fromkeys(patterns) if pattern not in present]:
         yield Append(".gitignore", "".join(f"{pattern}\n" for pattern in missing))

@@ -1,10 +1,11 @@
 """The paths that a cruft rule may look at, and what a shape says of a match."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from besom.model import Change, Rule, Safety
+from besom.model import NOTHING, Change, Rule, Safety
 from besom.read import git, paths
 from besom.read.globs import PathList
 from besom.read.project import Project
@@ -22,6 +23,7 @@ class Match(NamedTuple):
     unless_open: bool = False
     gitignore: str | None = None
     changes: tuple[Change, ...] = ()
+    data: Mapping[str, Any] = NOTHING
 
 
 def _with_folders(files: Iterable[str]) -> list[str]:
@@ -29,6 +31,10 @@ def _with_folders(files: Iterable[str]) -> list[str]:
     nearest = {path.rpartition("/")[0] for path in listed}
     folders = {f"{up}/" for folder in nearest if folder for up in (folder, *paths.ancestors(folder))}
     return [*listed, *folders]
+
+
+def _bare(listed: Iterable[str]) -> set[str]:
+    return {path.rstrip("/") for path in listed}
 
 
 class Listing:
@@ -56,23 +62,32 @@ class Listing:
         return PathList(self.tree.ignored)
 
     @cached_property
-    def _sets(self) -> tuple[set[str], set[str], set[str], set[str]]:
-        groups = (self._indexed, self._untracked, _with_folders(self.tree.added), _with_folders(self.tree.committed))
-        indexed, untracked, added, committed = ({path.rstrip("/") for path in group} for group in groups)
-        return indexed, untracked, added, committed
+    def _in_index(self) -> set[str]:
+        return _bare(self._indexed)
+
+    @cached_property
+    def _not_ignored(self) -> set[str]:
+        return self._in_index | _bare(self._untracked)
+
+    @cached_property
+    def _committed(self) -> set[str]:
+        return _bare(_with_folders(self.tree.committed))
+
+    @cached_property
+    def _added(self) -> set[str]:
+        return _bare(_with_folders(self.tree.added))
 
     def state(self, path: str) -> str:
-        indexed, untracked, _, committed = self._sets
-        if path not in indexed and path not in untracked:
-            return "ignored" if paths.inside(path, "") else "untracked"
-        return "tracked" if path in committed else "untracked"
+        if path not in self._not_ignored and not os.path.isabs(path):
+            return "ignored"
+        return "tracked" if path in self._committed else "untracked"
 
     def indexed(self, path: str) -> bool:
-        return path in self._sets[0]
+        return path in self._in_index
 
     def added(self, path: str) -> bool:
         """Whether the commit adds it, or something in it."""
-        return path in self._sets[2]
+        return path in self._added
 
     def wholly_added(self, path: str) -> bool:
         return self.added(path) and all(
@@ -100,27 +115,33 @@ class View:
 
     def matching(self, patterns: Iterable[str]) -> Iterator[str]:
         """The matches that this rule may look at, without trailing slashes."""
-        lists = [self.listing.visible] + [self.listing.ignored] * ("ignored" in self.rule.states)
-        patterns = list(patterns)
-        found = {
-            path
-            for pattern in patterns
-            if not pattern.startswith("!")
-            for each in lists
-            for path in each.matching(pattern)
-        }
-        found -= {
-            path
-            for pattern in patterns
-            if pattern.startswith("!")
-            for each in lists
-            for path in each.matching(pattern[1:])
-        }
-        for path in sorted(found):
+        found: set[str] = set()
+        for pattern in patterns:
+            if pattern.startswith("!"):
+                found.difference_update(self._listed(pattern[1:]))
+            else:
+                found.update(self._listed(pattern))
+        return self.among(found)
+
+    def root_files(self, suffix: str) -> Iterator[str]:
+        """Names only: pass those of interest through `among`."""
+        return (path for each in self._lists for path in each.containing(suffix + "\0") if "/" not in path)
+
+    def among(self, listed: Iterable[str]) -> Iterator[str]:
+        for path in sorted(listed):
             bare = path.rstrip("/")
-            if (
-                not self.listing.excluded(path)
-                and (self.project.exists(bare) or self.listing.added(bare))
-                and self.admits(bare)
-            ):
+            present = self.project.exists(bare) or self.listing.added(bare)
+            if present and not self.listing.excluded(path) and self.admits(bare):
                 yield bare
+
+    @property
+    def _lists(self) -> list[PathList]:
+        if "ignored" in self.rule.states:
+            return [self.listing.visible, self.listing.ignored]
+        return [self.listing.visible]
+
+    def _listed(self, pattern: str) -> Iterator[str]:
+        for each in self._lists:
+            yield from each.matching(pattern)
+            if pattern.endswith("/"):  # git lists a symlink to a folder as a file
+                yield from (path for path in each.matching(pattern[:-1]) if os.path.isdir(self.project.locate(path)))

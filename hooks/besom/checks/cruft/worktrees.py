@@ -12,35 +12,44 @@ from besom.read.git import Repo
 from besom.read.project import Project
 from besom.text import clip, listing
 
-_HASHING_LIMIT = 200_000_000
+_HASHING_LIMIT = 200_000_000  # bytes; what lies beyond counts as unsaved
+_NAMED_LIMIT = 100
 
 
 def abandoned_worktree(view: View, *, under: list[str]) -> Iterator[Match | Skip]:
     for parent in under:
         if paths.inside(paths.join("", parent), "") and view.project.resolve(parent) == view.project.locate(parent):
-            yield from _folders_in(view, parent, nested=False)
+            yield from _folders_in(view, parent)
 
 
-def _folders_in(view: View, parent: str, nested: bool) -> Iterator[Match | Skip]:
+def _folders_in(view: View, parent: str) -> Iterator[Match | Skip]:
     for entry in paths.entries(view.project.locate(parent)):
         path = f"{parent}/{entry.name}"
         if not entry.is_dir() or view.listing.excluded(path + "/"):
             continue
         if entry.is_symlink() or worktrees.is_live(entry.path):
-            repair = f"It has lost touch with its repository: run `git worktree repair {clip(path)}` there."
-            yield Skip("live-worktree", path, repair * worktrees.needs_repair(entry.path))
+            yield Skip(worktrees.LIVE, path, _repair_advice(entry.path))
         elif _holds_live(entry.path):
-            yield Skip("live-worktree", path)
-            yield from _folders_in(view, path, nested=True)
-        # Beside a live worktree, a plain folder is more likely its notes than a dead checkout.
-        elif (not nested or worktrees.admin_folder(entry.path)) and view.admits(path):
-            unsaved = _unsaved(view.project, entry.path)
-            evidence = (
-                f"Git does not have: {listing([clip(each) for each in unsaved])}."
-                if unsaved
-                else "Git has every file in it."
-            )
-            yield Match(path, evidence=evidence, safety="ask" if unsaved else None)
+            yield Skip(worktrees.LIVE, path)
+            yield from _folders_in(view, path)
+        elif view.admits(path):
+            if unsaved := _unsaved(view.project, entry.path):
+                named = listing([clip(each) for each in unsaved])
+                yield Match(path, f"git does not have {named}", safety="ask", data={"unsaved": unsaved[:_NAMED_LIMIT]})
+            else:
+                yield Match(path, evidence="Git has every file in it.", data={"unsaved": []})
+
+
+def _repair_advice(location: str) -> str:
+    if not worktrees.needs_repair(location):
+        return ""
+    return f"It has lost touch with its repository. There, run `git worktree repair {_quoted(location)}`."
+
+
+def _quoted(path: str) -> str:
+    import shlex
+
+    return shlex.quote(path)
 
 
 def _holds_live(location: str) -> bool:
@@ -76,29 +85,46 @@ def _unsaved(project: Project, location: str) -> list[str]:
 
 def _committed_objects(project: Project) -> set[str]:
     query = ("rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--all")
-    return set((project.repo and project.repo.ask(*query) or "").split())  # noqa: RUF021
+    listed = project.repo.ask(*query) if project.repo else None
+    return set((listed or "").split())
 
 
 def finished_worktree(view: View, *, idle_days: int) -> Iterator[Match]:
     project, repo = view.project, view.project.repo
-    for tree in worktrees.registered(repo) if repo else ():
-        path, admin = project.name_of(tree.location), worktrees.admin_folder(tree.location)
+    if repo is None:
+        return
+    for tree in worktrees.registered(repo):
+        path, last_used = project.name_of(tree.location), _last_used(tree.location)
         beyond = os.path.isabs(path) and (project.settings.scope == "repo" or bool(project.tree.prefix))
-        if not repo or not project.history or not admin or beyond or tree.locked or tree.location == repo.top:
+        kept = tree.locked or tree.location == repo.top or tree.branch == repo.default_branch
+        if beyond or kept or last_used is None or project.user_excluded.covers(path + "/"):
             continue
-        stamps = [
-            os.path.getmtime(each)
-            for each in (f"{admin}/HEAD", f"{admin}/logs/HEAD", tree.location)
-            if os.path.exists(each)
-        ]
-        idle = (project.today - date.fromtimestamp(max(stamps))).days
-        if idle < idle_days or not repo.default_refs or not tree.head.strip("0"):
-            continue
-        if (
-            not project.history.unmerged([tree.head], repo.default_refs)
-            and Repo(tree.location).ask("status", "--porcelain", "-unormal") == ""
-        ):
-            import shlex
+        idle = (project.today - last_used).days
+        if idle >= idle_days and _is_merged(project, repo, tree.head) and _is_clean(tree.location):
+            command = f"git worktree remove {_quoted(path)}"
+            yield Match(
+                path,
+                f"clean, merged into {repo.default_branch}, idle for {idle} days",
+                advice=f"Remove it with `{command}`, which also deletes its ignored files.",
+                data={"command": command, "idle_days": idle},
+            )
 
-            advice = f"Remove it with `git worktree remove {shlex.quote(path)}`, which also deletes its ignored files."
-            yield Match(path, f"clean, merged into {repo.default_branch}, idle for {idle} days", advice=advice)
+
+def _last_used(location: str) -> date | None:
+    """When its HEAD last moved or its top folder changed. The index is no guide: `git status` rewrites it."""
+    admin = worktrees.admin_folder(location)
+    if admin is None:
+        return None
+    marks = filter(os.path.exists, (f"{admin}/HEAD", f"{admin}/logs/HEAD", location))
+    return date.fromtimestamp(max(map(os.path.getmtime, marks)))
+
+
+def _is_merged(project: Project, repo: Repo, head: str) -> bool:
+    unborn = not head.strip("0")
+    if unborn or not project.history or not repo.default_refs:
+        return False
+    return not project.history.unmerged([head], repo.default_refs)
+
+
+def _is_clean(location: str) -> bool:
+    return Repo(location).ask("status", "--porcelain", "-unormal") == ""

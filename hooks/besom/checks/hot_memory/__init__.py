@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from besom.checks.hot_memory import archiving, expiry, glacier, pruning
+from besom.checks.hot_memory import archiving, expiry, glacier, inactivity, pruning
+from besom.checks.hot_memory.entries import completed
 from besom.checks.hot_memory.tree import ACTIONS, OBSERVATIONS, Tiers, Tree
 from besom.model import Account, Finding, Rule
 from besom.read.places import HOT, Places
@@ -14,7 +15,7 @@ CHECKS = {
     "expired": expiry.expired,
     "observations": archiving.observations,
     "done_items": archiving.done_items,
-    "inactive_entity": archiving.inactive_entity,
+    "inactive_entity": inactivity.inactive_entity,
     "glacier_header": glacier.glacier_header,
 }
 LIGHT_OBSERVATIONS, LIGHT_COMPLETED = 10, 3
@@ -28,13 +29,13 @@ def load(project: Project, places: Places, rules: Sequence[Rule]) -> Tiers:
 def account(tiers: Tiers, findings: Sequence[Finding]) -> Account:
     hot = {document.path: len(document.lines) for _, document in tiers.named(HOT, every=True)}
     observed = sum(len(document.items) for _, document in tiers.named(OBSERVATIONS, every=True))
-    completed = sum(len(archiving.completed(document)) for _, document in tiers.named(ACTIONS, every=True))
+    done = sum(len(completed(document)) for _, document in tiers.named(ACTIONS, every=True))
     lines = [f"{path}: {count(length, 'line')}." for path, length in hot.items()]
-    lines.append(f"{count(observed, 'observation')}, {count(completed, 'completed item')}.")
+    lines.append(f"{count(observed, 'observation')}, {count(done, 'completed item')}.")
     if not findings and not observed:
-        lines.append("Nothing to maintain yet.")
-    elif not findings and observed < LIGHT_OBSERVATIONS and completed < LIGHT_COMPLETED:
-        lines.append("Memory is still light.")
+        lines.append("There is nothing to maintain yet.")
+    elif not findings and observed < LIGHT_OBSERVATIONS and done < LIGHT_COMPLETED:
+        lines.append("No housekeeping is due: memory is still light.")
     trees = [{"path": tree.top or "."} for tree in tiers.trees]
     files = [{"path": path, "lines": length} for path, length in hot.items()]
-    return Account({"trees": trees, "files": files, "observations": observed, "completed": completed}, tuple(lines))
+    return Account({"trees": trees, "files": files, "observations": observed, "completed": done}, tuple(lines))

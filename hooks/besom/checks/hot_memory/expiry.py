@@ -6,8 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from besom.analysis.edits import drop_lines
-from besom.checks.hot_memory.tree import OBSERVATIONS, Tiers
-from besom.model import Change, Finding, Span
+from besom.checks.hot_memory.tree import OBSERVATIONS, Tiers, Tree
+from besom.model import Finding, Fix, Span
 from besom.read import paths
 from besom.read.dates import first_date
 from besom.read.markdown import Block, Document
@@ -47,20 +47,19 @@ def _entry_at(document: Document, line: int) -> Block | None:
 def expired(tiers: Tiers) -> Iterator[Finding]:
     for tree in tiers.trees:
         # Observations are a log: what stands there has been moved already.
-        marked = (path for path in tree.warm if paths.name(path) != OBSERVATIONS)
-        for document in filter(tree.in_scope, tree.project.documents(list(marked))):
+        marked = [path for path in tree.warm if paths.name(path) != OBSERVATIONS]
+        for document in filter(tree.in_scope, tree.project.documents(marked)):
             for each in expired_in(document, tree.project.today):
-                fix = None
-                if each.entry:
-                    changes: list[Change] = [
-                        tree.observe(document, each.entry, "archived"),
-                        drop_lines(document, each.entry.line, each.entry.end),
-                    ]
-                    fix = tree.fix(f"Move it to {OBSERVATIONS}", "safe", changes, "moved expired entries")
+                grace = f", with {count(each.grace, 'day')} of grace" if each.grace else ""
                 yield Finding(
                     Span(document.path, each.line),
-                    f"Valid until {each.until}" + f", with {count(each.grace, 'day')} of grace" * bool(each.grace),
-                    advice="" if fix else "Move or update what this marker covers.",
+                    f"Expired: it was valid until {each.until}{grace}",
+                    advice="" if each.entry else "Move or update what this marker covers.",
                     data={"until": each.until.isoformat(), "grace": each.grace},
-                    fix=fix,
+                    fix=_move(tree, document, each.entry) if each.entry else None,
                 )
+
+
+def _move(tree: Tree, document: Document, entry: Block) -> Fix:
+    changes = (tree.observe(document, entry), drop_lines(document, entry.line, entry.end))
+    return tree.fix(f"Move it to {OBSERVATIONS}", "safe", changes, "moved expired entries")

@@ -1,61 +1,45 @@
 """Glacier archives: their headers and their index, kept true as entries arrive."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date
 from typing import Any
 
 from besom.analysis.edits import set_field
+from besom.checks.hot_memory.entries import entities, observed_on, tags_of
 from besom.checks.hot_memory.tree import Tiers, Tree
 from besom.model import Append, Finding, Refresh, Span, Splice
 from besom.read import paths
-from besom.read.dates import dates_in, first_date
+from besom.read.dates import dates_in
 from besom.read.draft import Draft
-from besom.read.frontmatter import compose, read_frontmatter, scalar
+from besom.read.frontmatter import compose, read_frontmatter
 from besom.read.markdown import Block, Document
 from besom.text import clip
 
-_TAGS = re.compile(r"(?<![\[\w])\[([^\[\]\n]{1,200})\](?![\](\[])")
-_L0 = re.compile(r"<!--\s*L0:[^\n]*-->[ \t]*\n", re.IGNORECASE)
+INACTIVE = "entities-inactive"
 _KINDS = {
     "observations": "Archived observations",
     "action-items-done": "Completed action items",
-    "entities-inactive": "Inactive entities",
+    INACTIVE: "Inactive entities",
 }
+_UNDATED = "undated"
+_L0 = re.compile(r"<!--\s*L0:[^\n]*-->[ \t]*\n", re.IGNORECASE)
+_UPDATED = re.compile(r"<!-- Last updated: (\d{4}-\d\d-\d\d|—) -->", re.IGNORECASE)
 _COLUMNS = ("domain", "type", "tags", "date_range", "entries", "summary")
+_TABLE_HEAD = "| File | Domain | Type | Tags | Date Range | Entries | Summary |\n|---|---|---|---|---|---|---|\n"
 
 
-def observed_on(document: Document, item: Block) -> date | None:
-    """The date that opens an entry; else its heading's; else the first in it."""
-    text = document.entry(item)
-    headings = (first_date(section.title) for section in document.sections_around(item.line) if section.level > 1)
-    opening = next(
-        (dated.day for dated in dates_in(text[:60]) if not re.search(r"\w", _TAGS.sub("", text[: dated.start]))), None
-    )
-    return opening or next(filter(None, headings), None) or first_date(text)
+def archive_for(tree: Tree, document: Document, name: str) -> str:
+    return paths.join(paths.join(tree.glacier, tree.domain(document.path)), name)
 
 
-def tags_of(document: Document, item: Block) -> list[str]:
-    """From the brackets that follow the date, or else those that end the entry."""
-    own = next((block.line - 1 for block in document.blocks_in(item.line + 1, item.end)), item.end)
-    text = document.entry(item._replace(end=own))
-    for dated in dates_in(text[:60])[:1]:
-        text = text[: dated.start].rstrip("[") + text[dated.end :].lstrip("]")
-    placed = (
-        match
-        for match in _TAGS.finditer(text)
-        if not re.search(r"[^\W\d]", text[: match.start()]) or not _TAGS.sub("", text[match.end() :]).strip(". ")
-    )
-    match = next(placed, None)
-    return [tag.strip("# ") for tag in match[1].split(",") if tag.strip("# ")] if match else []
+def freeze(tree: Tree, source: Document, archive: str, text: str) -> tuple[Append, list[Refresh]]:
+    """Add text to an archive. The upkeep comes with it."""
+    return Append(archive, text, like=source.path), [*_repair(tree, archive), Refresh(_recount, tree, archive, order=1)]
 
 
-def _upkeep(tree: Tree, archive: str) -> tuple[Refresh, Refresh]:
-    return Refresh(_keep_headers, tree, archive), Refresh(_keep_index, tree, archive, order=1)
-
-
-def freeze(tree: Tree, source: Document, archive: str, text: str) -> tuple[Append, tuple[Refresh, Refresh]]:
-    return Append(archive, text, like=source.path), _upkeep(tree, archive)
+def _repair(tree: Tree, archive: str) -> list[Refresh]:
+    return [Refresh(_write_headers, tree, archive), Refresh(_keep_index, tree, archive, order=2)]
 
 
 def _archives(tree: Tree) -> list[str]:
@@ -75,7 +59,7 @@ def glacier_header(tiers: Tiers) -> Iterator[Finding]:
                 message = "The archive has no `<!-- L0: … -->` line right after its frontmatter"
             else:
                 continue
-            fix = tree.fix("Write its header", "safe", [], "repaired glacier headers", _upkeep(tree, document.path))
+            fix = tree.fix("Write its header", "safe", [], "repaired glacier headers", _repair(tree, document.path))
             yield Finding(Span(document.path, 1), message, fix=fix, key="")
 
 
@@ -89,54 +73,65 @@ def _facts(tree: Tree, document: Document) -> dict[str, Any]:
     else:
         days = [dated.day for dated in dates_in(document.prose)]
     tags = [clip(tag, 40) for item in document.items if kind == "observations" for tag in tags_of(document, item)]
-    level = min(3, max((section.level for section in document.sections), default=0))
-    entities = sum(section.level == level for section in document.sections)
     return {
         "type": kind,
         "domain": domain,
         "tags": list(dict.fromkeys(tags)),
-        "date_range": f"{min(days)} to {max(days)}" if days else "undated",
-        "entries": entities if kind == "entities-inactive" else len(document.items),
+        "date_range": f"{min(days)} to {max(days)}" if days else _UNDATED,
+        "entries": len(entities(document) if kind == INACTIVE else document.items),
         "summary": f"{_KINDS.get(kind, 'Archive')} from {domain}",
     }
 
 
-def _flow(tags: Sequence[str]) -> str:
-    return (
-        "["
-        + ", ".join(tag if re.fullmatch(r"\w[\w -]*", tag) else scalar(f"#{tag}").replace("#", "", 1) for tag in tags)
-        + "]"
-    )
+def _planned(draft: Draft, archives: Sequence[str]) -> Iterator[Document]:
+    return filter(None, map(draft.document, dict.fromkeys(archives)))
 
 
-def _keep_headers(draft: Draft, tree: Tree, archives: Sequence[str]) -> Iterator[Splice]:
-    for document in filter(None, map(draft.document, dict.fromkeys(archives))):
-        facts, path, text = _facts(tree, document), document.path, document.text
-        stated = _L0.search(text, document.body_start, document.body_start + 2000)
-        summary = (document.front and document.front.text("summary")) or facts["summary"]
-        line = stated[0] if stated else f"<!-- L0: {clip(summary).replace('--', '-')} -->\n"
-        if stated and (document.front is None or stated.start() != document.body_start):
-            yield Splice(path, *stated.span())
-        if document.front is None:
-            # An L0 line that was put first hides the frontmatter after it.
-            hidden = read_frontmatter(text[stated.end() :]) if stated and not text[: stated.start()].strip() else None
-            place = stated.end() + hidden.end if stated and hidden else 0
-            yield Splice(path, place, place, line if hidden else compose(facts) + line)
+def _write_headers(draft: Draft, tree: Tree, archives: Sequence[str]) -> Iterator[Splice]:
+    """Give each archive frontmatter and an L0 line, keeping whichever of the two it has."""
+    for document in _planned(draft, archives):
+        path, text, front = document.path, document.text, document.front
+        if front and _L0.match(text, document.body_start):
             continue
-        known = document.front.get("tags")
-        old = [str(tag) for tag in known] if isinstance(known, list) else re.findall(r"[^,\s]+", known or "")
-        values = {"date_range": facts["date_range"], "entries": str(facts["entries"])}
-        if facts["date_range"] == "undated":
-            del values["date_range"]
-        for key in facts:
-            if key == "tags" and (known is None or not set(facts["tags"]) <= set(old)):
-                yield from set_field(document, key, _flow(list(dict.fromkeys(old + facts["tags"]))), add=True, raw=True)
-            elif key != "tags" and (
-                document.front.get(key) is None or document.front.text(key) != values.get(key, document.front.text(key))
-            ):
-                yield from set_field(document, key, str(facts[key]), add=True)
-        if not stated or stated.start() != document.body_start:
+        facts, stated = _facts(tree, document), _stated_l0(document)
+        summary = (front and front.text("summary")) or facts["summary"]
+        line = stated[0] if stated else f"<!-- L0: {re.sub('--+', '-', clip(summary))} -->\n"
+        if stated:
+            yield Splice(path, *stated.span())
+        if front:
             yield Splice(path, document.body_start, document.body_start, line)
+        elif stated and not text[: stated.start()].strip() and (hidden := read_frontmatter(text[stated.end() :])):
+            # An L0 line that was put first hid the frontmatter after it.
+            yield Splice(path, stated.end() + hidden.end, stated.end() + hidden.end, line)
+        else:
+            yield Splice(path, 0, 0, compose(facts) + line)
+
+
+def _stated_l0(document: Document) -> re.Match[str] | None:
+    starts = (start for start, _ in document.structure.block_comments)
+    return next(filter(None, (_L0.match(document.text, start) for start in starts)), None)
+
+
+def _recount(draft: Draft, tree: Tree, archives: Sequence[str]) -> Iterator[Splice]:
+    """Bring the frontmatter of archives that gained entries up to date. Words that a person chose stay."""
+    for document in _planned(draft, archives):
+        if (front := document.front) is None:
+            continue
+        for key, value in _facts(tree, document).items():
+            known = front.get(key)
+            if key == "tags":
+                old = (
+                    [str(tag) for tag in known] if isinstance(known, list) else re.findall(r"[^,\s]+", front.text(key))
+                )
+                if known is None or not set(value) <= set(old):
+                    yield from set_field(document, key, _flow([*old, *value]), add=True, raw=True)
+            elif known is None or (key in ("date_range", "entries") and value != _UNDATED and known != str(value)):
+                yield from set_field(document, key, str(value), add=True)
+
+
+def _flow(tags: Sequence[str]) -> str:
+    written = (tag if re.fullmatch(r"\w[\w -]*", tag) else json.dumps(tag, ensure_ascii=False) for tag in tags)
+    return f"[{', '.join(dict.fromkeys(written))}]"
 
 
 def _keep_index(draft: Draft, tree: Tree, archives: Sequence[str]) -> Iterator[Splice | Append]:
@@ -144,31 +139,55 @@ def _keep_index(draft: Draft, tree: Tree, archives: Sequence[str]) -> Iterator[S
     index = draft.document(path) if draft.source(path) else None
     if index is None:
         return
-    rows = [block for block in index.blocks if block.kind in ("head", "row")]
-    added = ""
-    for document in filter(None, map(draft.document, dict.fromkeys([*archives, *_archives(tree)]))):
-        name = paths.relative(document.path, tree.glacier)
-        listed = re.compile(
-            rf"(?<![\w/-])(?:(?:memory/)?glacier/)?{re.escape(name.removesuffix('.md'))}(?:\.md)?(?![\w/-])"
-        )
-        row = next((row for row in rows if listed.search(_first_cell(index, row))), None)
-        values = _facts(tree, document) | (document.front.values if document.front else {})
-        cells = [
-            ", ".join(map(str, values[key])) if isinstance(values[key], list) else str(values[key]) for key in _COLUMNS
-        ]
-        text = " | ".join(clip(cell).replace("|", "\\|") for cell in cells)
+    if updated := _UPDATED.search(index.text):
+        yield Splice(path, *updated.span(1), tree.project.today.isoformat())
+    table, added = _table(index), ""
+    for document in _planned(draft, sorted({*archives, *_archives(tree)})):
+        name, cells = paths.relative(document.path, tree.glacier), _index_cells(tree, document)
+        row = _row_for(index, table, name)
         if row is None:
-            added += f"| {name} | {text} |\n"
-        elif document.path in archives:
-            yield index.replace(row.line, row.end, f"| {_first_cell(index, row)} | {text} |\n")
-    if rows:
-        end = index.offset(rows[-1].end + 1 + (rows[-1].kind == "head"))
-        yield Splice(path, end, end, added)
+            added += _row([name, *cells])
+            continue
+        label, *old = _cells(index, row)
+        if document.front and old[: len(cells)] != cells:
+            yield index.replace(row.line, row.end, _row([label, *cells, *old[len(cells) :]]))
+    if table:
+        last = table[-1].end + 1 if table[-1].kind == "head" else table[-1].end  # a head has its rule under it
+        yield Splice(path, index.offset(last + 1), index.offset(last + 1), added)
     else:
-        yield Append(
-            path, f"\n| File | Domain | Type | Tags | Date Range | Entries | Summary |\n{'|---' * 7}|\n{added}"
-        )
+        yield Append(path, f"\n{_TABLE_HEAD}{added}")
 
 
-def _first_cell(index: Document, row: Block) -> str:
-    return index.lines[row.line - 1].strip().removeprefix("|").partition("|")[0].strip()
+def _table(index: Document) -> list[Block]:
+    """The heads and rows of the tables that list files."""
+    found, listing = [], False
+    for block in index.blocks:
+        if block.kind == "head":
+            listing = _cells(index, block)[0].strip("*_").lower() == "file"
+        if listing and block.kind in ("head", "row"):
+            found.append(block)
+    return found
+
+
+def _row_for(index: Document, table: Sequence[Block], name: str) -> Block | None:
+    """However the first cell writes the archive: bare, in backticks, or as a link or wikilink."""
+    stem = re.escape(name.removesuffix(".md"))
+    listed = re.compile(rf"(?<![\w/-])(?:\./|(?:[\w.-]+/)*glacier/)?{stem}(?:\.md)?(?![\w/-])")
+    return next((row for row in table if listed.search(_cells(index, row)[0][:1000])), None)
+
+
+def _index_cells(tree: Tree, archive: Document) -> list[str]:
+    values = _facts(tree, archive) | (archive.front.values if archive.front else {})
+    texts = (
+        ", ".join(map(str, values[key])) if isinstance(values[key], list) else str(values[key]) for key in _COLUMNS
+    )
+    return [" ".join(text.split()).replace("|", "\\|") for text in texts]
+
+
+def _cells(index: Document, row: Block) -> list[str]:
+    line = index.lines[row.line - 1].strip().removeprefix("|").removesuffix("|")
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line)]
+
+
+def _row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |\n"

@@ -1,22 +1,27 @@
 """One tree of tiered memory: its files, their domains, and the run log."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
+from besom.checks.hot_memory.entries import observed_on
 from besom.model import Append, Change, Fix, Refresh, Region, Safety
 from besom.read import paths
-from besom.read.dates import first_date
+from besom.read.dates import dates_in, first_date
 from besom.read.draft import Draft
 from besom.read.markdown import Block, Document, unmarked
+from besom.read.places import HOT
 from besom.read.project import Project
 from besom.read.shipped import policy
 
 OBSERVATIONS, ACTIONS, ENTITIES = "observations.md", "action-items.md", "entities.md"
 GLACIER, META = "glacier", "cog-meta"
+ARCHIVED = "archived"  # the tag of an entry that a fix moved to the observations
 UNLOGGED_DAYS = 7
+_HOUSEKEEPING = re.compile(r"(?:[^/]|/\d){0,60}/housekeeping\b", re.IGNORECASE)  # as a line's first command
 
 
 class Tree:
@@ -46,9 +51,21 @@ class Tree:
         return [path for path in self.files if not paths.inside(path, self.glacier) and path != self.run_log]
 
     @cached_property
+    def dated_text(self) -> list[tuple[date, str]]:
+        """The dated lines and observations outside hot memory: the record of what was referred to, and when."""
+        found = []
+        for document in self.project.documents([path for path in self.warm if paths.name(path) != HOT]):
+            for line in document.prose_lines:
+                found += [(dated.day, line) for dated in dates_in(line)]
+            for item in document.items if paths.name(document.path) == OBSERVATIONS else ():
+                if day := observed_on(document, item):
+                    found.append((day, document.entry(item)))
+        return list(dict.fromkeys(found))
+
+    @cached_property
     def _since(self) -> date:
-        log = self.project.peek(self.run_log)
-        runs = (first_date(line) for line in log.text.split("\n") if "/housekeeping" in line) if log else ()
+        log = self.project.document(self.run_log)
+        runs = (first_date(line) for line in log.prose_lines if _HOUSEKEEPING.match(line)) if log else ()
         return max(filter(None, runs), default=self.project.today - timedelta(UNLOGGED_DAYS))
 
     def in_scope(self, document: Document) -> bool:
@@ -67,22 +84,32 @@ class Tree:
         relies_on: Sequence[Region] = (),
         debrief: Sequence[str] = (),
     ) -> Fix:
-        upkeep = (*refresh, Refresh(_log_run, self, outcome, order=2))
+        upkeep = (*refresh, Refresh(_log_run, self, outcome, order=3))
         return Fix(
             title, safety, tuple(changes), tuple(relies_on), upkeep, store=self.top or None, debrief=tuple(debrief)
         )
 
-    def observe(self, document: Document, block: Block, tag: str) -> Append:
+    def observe(self, document: Document, block: Block) -> Append:
         """An entry as today's observation in its own domain."""
         text = unmarked(document.verbatim(block.line, block.end))
         target = paths.join(paths.parent(document.path), OBSERVATIONS)
         header = "<!-- L0: Dated observations -->\n# Observations\n\n"
-        return Append(target, f"- {self.project.today} [{tag}]: {text}", header, like=document.path)
+        bullet = _bullet(self.project.document(target) or document)
+        return Append(target, f"{bullet} {self.project.today} [{ARCHIVED}]: {text}", header, like=document.path)
+
+
+def _bullet(document: Document | None) -> str:
+    """The marker that continues a file's last list."""
+    marker = document.lines[document.items[-1].line - 1].lstrip()[:1] if document and document.items else ""
+    return marker if marker in ("*", "+") else "-"
 
 
 def _log_run(draft: Draft, tree: Tree, outcomes: Sequence[str]) -> Iterator[Append]:
     if os.path.isdir(tree.project.locate(paths.parent(tree.run_log))):
-        yield Append(tree.run_log, f"- {tree.project.today} /housekeeping: {'; '.join(dict.fromkeys(outcomes))}\n")
+        outcome = "; ".join(dict.fromkeys(outcomes))
+        yield Append(
+            tree.run_log, f"{_bullet(draft.document(tree.run_log))} {tree.project.today} /housekeeping: {outcome}\n"
+        )
 
 
 class Tiers(NamedTuple):

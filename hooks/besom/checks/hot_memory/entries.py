@@ -1,0 +1,89 @@
+"""Reading one entry: its own words, its date and its tags."""
+
+import re
+from datetime import date
+
+from besom.read.dates import dates_in, first_date
+from besom.read.markdown import Block, Document, Section
+
+# Brackets that are no link, wikilink or subscript.
+_TAGS = re.compile(r"(?<![\[A-Za-z0-9_])\[([^\[\]\n]{1,200})\](?![\](\[])")
+_TIME = re.compile(r"T?\d\d?:\d\d(?::\d\d)?(?:Z| ?[ap]m\b| UTC)?|\b\d\d? ?[ap]m\b", re.IGNORECASE)
+_OPENING = 60  # characters within which a date opens an entry
+_TAIL = 400  # characters within which tags close one
+
+
+def own_text(document: Document, item: Block) -> str:
+    """What an item says, without its sub-items."""
+    last = next((block.line - 1 for block in document.blocks_in(item.line + 1, item.end)), item.end)
+    return document.entry(item._replace(end=last))
+
+
+def without_dates(text: str) -> str:
+    for dated in reversed(dates_in(text)):
+        text = text[: dated.start] + text[dated.end :]
+    return without_times(text)
+
+
+def without_times(text: str) -> str:
+    return _TIME.sub("", text)
+
+
+def _opening_date(text: str) -> date | None:
+    for dated in dates_in(text[:_OPENING]):
+        if not re.search(r"[^\W_]", _TAGS.sub("", text[: dated.start])):
+            return dated.day
+    return None
+
+
+def dating_heading(document: Document, item: Block) -> Section | None:
+    """The heading that gives an entry its date, when it does not open with one."""
+    if _opening_date(document.entry(item)):
+        return None
+    around = document.sections_around(item.line)
+    return next((section for section in around if section.level > 1 and first_date(section.title)), None)
+
+
+def observed_on(document: Document, item: Block) -> date | None:
+    """The date that opens an entry; else its heading's; else the first in it."""
+    text, heading = own_text(document, item), dating_heading(document, item)
+    return _opening_date(text) or first_date(heading.title if heading else text)
+
+
+def tags_of(document: Document, item: Block) -> list[str]:
+    """From the brackets that follow the date, or else those that end the entry."""
+    text = own_text(document, item)
+    for dated in dates_in(text[:_OPENING])[:1]:
+        text = text[: dated.start].rstrip("[") + without_times(text[dated.end :]).lstrip("]")
+    for match in _TAGS.finditer(text):
+        opens = match.start() < _OPENING and not re.search(r"[^\W\d_]", text[: match.start()])
+        closes = len(text) - match.end() < _TAIL and not _TAGS.sub("", text[match.end() :]).strip(".。*_` ")
+        if opens or closes:
+            tags = (tag.strip("# ") for tag in re.split("[,，、]", match[1]))
+            return [tag for tag in tags if tag]
+    return []
+
+
+def completed(document: Document) -> list[Block]:
+    """Ticked items with nothing open under them."""
+    return [item for item in document.items if document.checked(item) and "[ ]" not in document.entry(item)]
+
+
+def entities(document: Document) -> list[Section]:
+    """Sections with a `last:` field of their own; otherwise those at the usual level, third or else second."""
+    sections = document.sections
+    usual = min(3, max((section.level for section in sections), default=0))
+    own_ends = [section.line - 1 for section in sections[1:]] + [len(document.lines)]
+    found: list[Section] = []
+    for section, own_end in zip(sections, own_ends, strict=False):
+        if section.level == 1 or (found and section.line <= found[-1].end):
+            continue
+        if section.level == usual or last_field(document.prose_of(section.line, own_end)) is not None:
+            found.append(section)
+    return found
+
+
+def last_field(text: str) -> str | None:
+    """The value of an entity's `last:`."""
+    field = re.search(r"\blast[*_]{0,2}[:：][*_ ]{0,4}(.{0,20})", text, re.IGNORECASE)
+    return field[1] if field else None

@@ -1,0 +1,149 @@
+"""What an entry's words say of it. Resolved and past entries go without asking, so in doubt the answer is no."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from besom.analysis.polarity import negations
+from besom.analysis.similarity import words
+from besom.analysis.wording import phrases
+from besom.checks.hot_memory.entries import own_text, without_dates, without_times
+from besom.read.dates import dates_in
+from besom.read.markdown import Block, Document
+from besom.text import any_of
+
+_LONGEST = 2000  # characters; a longer entry says more than one thing
+_TICKS = ("✅", "✔", "✓", "☑")
+_STRUCK = re.compile(r"~~.+?~~")
+_EMPHASIS = re.compile(r"\*\*|__|\ufe0f")
+_CLAUSE_END = re.compile(r"[;；。]|[,.] |，| [—–-] |\bbut\b", re.IGNORECASE)
+_FURTHER = re.compile(r"[;；。]|\. | [—–-] |\bbut\b", re.IGNORECASE)  # a comma may only continue a list
+_STATEMENT_END = re.compile(r"[;；]|[a-z]{4}\. \w")
+_OPENS_LABEL = ("—", "–", " -", ":", "：", "(", "[", "|", "→")
+_CLOSES_LABEL = ("—", "–", "- ", ":", "：", ")", "]", "|")
+_PARTLY = re.compile(r"[,，❌✗]|\d(?:/\d|%)")  # "Lease open, wiring DONE", "3/5 DONE"
+_OUTCOME = re.compile(r"[\s—–(:-]+[a-z]+ed\b(?!.*(?:\b(?:to|by|with|now)\b|\d))", re.IGNORECASE)  # "— renewed in May"
+_NO_ACTION = re.compile(r"\bno (?:action|deadline)(?: or deadline)?(?: needed)?", re.IGNORECASE)
+_PREPOSITION = re.compile(r"\b(?:on|at|in|with|to|for|of|about)\b|\bw/", re.IGNORECASE)
+_ARTICLE = re.compile(r"\s(?:the|an?|our|my|her|his|their)\b", re.IGNORECASE)
+_STATES = re.compile(r"\b(?:is|are|was|were|has|have|had|costs?|takes?|uses?|likes?|runs?|means?)\b", re.IGNORECASE)
+# What ties a date to the thing that happens on it.
+_SCHEDULED = re.compile(
+    r"(?:\b(?:is|was) )?(?:\b(?P<happens>held|took place|takes place|happened|scheduled) )?(?:\b(?P<on>on) |\bfor )?"
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:s?day|nesday|rsday|urday)?,? )?$",
+    re.IGNORECASE,
+)
+
+
+class Wording(NamedTuple):
+    resolved: re.Pattern[str]
+    events: re.Pattern[str]
+    not_events: re.Pattern[str]
+    actions: re.Pattern[str]
+    imperatives: re.Pattern[str]
+    low_signal: re.Pattern[str]
+
+    @classmethod
+    def of(cls, *lists: Sequence[str]) -> "Wording":
+        return cls(*map(any_of, lists))
+
+
+class Entry:
+    def __init__(self, document: Document, block: Block, wording: Wording, today: date) -> None:
+        self.block, self.text = block, document.entry(block)
+        self._wording, self._ticked = wording, document.checked(block)
+        own = own_text(document, block)
+        self._own, self._below = _EMPHASIS.sub("", own).strip("*_ .!。"), self.text[len(own) :]
+        # The verbatim text includes comments, where an `until:` date stands.
+        self._ahead = any(dated.day >= today for dated in dates_in(document.verbatim(block.line, block.end)))
+
+    def _asks(self, text: str) -> bool:
+        return bool(phrases("open").search(text) or self._wording.actions.search(text))
+
+    def is_live(self) -> bool:
+        """Whether it holds an open task or a date to come."""
+        return self._ahead or self._ticked is False or self._asks(_NO_ACTION.sub("", self.text))
+
+    def is_low_signal(self) -> bool:
+        informs = self._wording.low_signal.search(self.text) or _NO_ACTION.search(self.text)
+        return bool(informs) and not self.is_live()
+
+    def is_resolved(self) -> bool:
+        if self._ticked is not None:
+            return self._ticked and "[ ]" not in self.text
+        if len(self._own) > _LONGEST or self._asks(self._below):
+            return False
+        text = without_dates(self._own).strip()
+        if text.startswith("~~"):
+            # "~~Port 80~~ now 8080" is a correction, and its second half still holds.
+            rest = _STRUCK.sub("", text)
+            closed = self._wording.resolved.search(rest) or phrases("finished").search(rest) or _OUTCOME.match(rest)
+            return not words(rest) or bool(closed and not self._is_unsettled(rest))
+        if self._ahead:
+            return False
+        if text.startswith(_TICKS) or text.endswith(_TICKS):
+            return not (_CLAUSE_END.search(text) or _PARTLY.search(text) or phrases("open").search(text))
+        return any(self._is_status(text, mark) for mark in self._wording.resolved.finditer(text))
+
+    def _is_status(self, text: str, mark: re.Match[str]) -> bool:
+        """Whether a word such as DONE labels the whole entry."""
+        before, after = text[: mark.start()].strip("*_ "), text[mark.end() :].strip("*_ ")
+        shouted = mark[0].isupper() and not text.isupper()
+        if not words(before):
+            # What follows the label names the finished thing, in any words. Only a further clause can reopen it.
+            named, *further = _FURTHER.split(after.lstrip("".join(_CLOSES_LABEL)))
+            labelled = after.startswith(_CLOSES_LABEL) or (shouted and not _STATES.match(named))
+            reopened = phrases("open").search(named.partition(",")[2]) or any(map(self._is_unsettled, further))
+            return labelled and not reopened
+        if _STATEMENT_END.search(text) or _PARTLY.search(before) or self._is_unsettled(after):
+            return False
+        if before.endswith(_OPENS_LABEL):
+            return not words(after) or (shouted and after.startswith(("—", "–", "- ", ":")))
+        governed = _PREPOSITION.fullmatch(before.rpartition(" ")[2])  # "Mark them with DONE"
+        return shouted and not words(after) and not governed and not self._is_unsettled(before)
+
+    def _is_unsettled(self, text: str) -> bool:
+        return self._asks(text) or bool(negations(text) or phrases("not_status").search(text))
+
+    def is_past_event(self) -> bool:
+        text, wording = self._own, self._wording
+        if self._below or len(text) > _LONGEST or not (dated := dates_in(text)):
+            return False
+        if self.is_live() or wording.not_events.search(text) or negations(text) or _STATEMENT_END.search(text):
+            return False
+        if any(self._is_task(without_dates(clause)) for clause in _CLAUSE_END.split(text)):
+            return False
+        before, after = text[: dated[0].start], without_times(text[dated[-1].end :])
+        if not words(before):
+            return self._names_event(after.lstrip(":：—–-)] "), strictly=True)
+        if re.search(r"(?:[:：—–]| - ).*\w", after) or _STATES.search(after):
+            return False  # "Meeting on …: the rent goes up" records what was learned there
+        link = _SCHEDULED.search(before, max(0, len(before) - 60))
+        assert link  # every part of the pattern is optional
+        subject = before[: link.start()]
+        if self._names_event(subject, strictly=subject.endswith(("(", "["))):
+            return True
+        # Without a known word it takes other proof: "… took place on …", "Raku firing on …", "… on … at 10:00".
+        timed = after != text[dated[-1].end :]
+        proven = link["happens"] or (link["on"] and (timed or subject.rstrip().endswith("ing")))
+        return bool(proven) and not _STATES.search(subject) and not re.search(r"\wed\b|\(", subject)
+
+    def _is_task(self, clause: str) -> bool:
+        """A task is "Call the plumber"; "Call with the plumber" is not."""
+        head = _head(clause.lstrip(":：—–-()[] "))
+        return " " in head and self._wording.imperatives.match(head) is not None
+
+    def _names_event(self, text: str, strictly: bool) -> bool:
+        """Whether an event heads the phrase: "Spring fair in Leeds", but not "Fair fee".
+
+        A date that opens an entry or trails it in brackets mostly says when it was written; then go `strictly`.
+        """
+        head = _head(text)
+        if _STATES.search(text) or not any(event.end() == len(head) for event in self._wording.events.finditer(head)):
+            return False
+        return not strictly or (len(head.split()) <= 3 and not _ARTICLE.search(head) and not _CLAUSE_END.search(text))
+
+
+def _head(phrase: str) -> str:
+    return _PREPOSITION.split(phrase, maxsplit=1)[0].rstrip("([:：,，—–-@ ")
