@@ -42,7 +42,10 @@ def _rule(name: str, hook: str, entry: Mapping[str, Any], override: Mapping[str,
 
 
 def find_config(root: str, named: str | None) -> str | None:
-    if named and not os.path.exists(named):
+    if not named:
+        usual = (os.path.join(root, name) for name in CONFIG_NAMES)
+        return next(filter(os.path.lexists, usual), None)
+    location = os.path.expanduser(named)  # a hook runner's `args` pass through no shell
+    if not os.path.exists(location):
         raise UserError(f"--config: {named} does not exist")
-    usual = (os.path.join(root, name) for name in CONFIG_NAMES)
-    return named or next(filter(os.path.lexists, usual), None)
+    return location

@@ -1,20 +1,23 @@
 """Read `.besom.yaml`, strictly: each mistake is reported with its line."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, NoReturn, get_args, get_origin, get_type_hints, is_typeddict
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
 
 from ruamel.yaml import YAML, events
-from ruamel.yaml.error import YAMLError
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.reader import ReaderError
 
 from besom.checks import package
-from besom.config import Config, shipped_entries
-from besom.model import HOOKS, SEVERITIES, Patterns, UserError
+from besom.config import Config
+from besom.model import HOOKS, SEVERITIES, Patterns, Regex, Rule, UserError
 from besom.read.globs import compiled
-from besom.read.source import MAX_NESTING, Unreadable, read_source
+from besom.read.source import MAX_NESTING, Source, Unreadable, read_bytes
 from besom.text import clip, suggestion
 
 CONFIG_VERSION = 1
+MAX_SIZE = 1_000_000
 _RULE_KEYS: dict[str, Any] = {
     "hook": Literal[HOOKS],
     "check": str,
@@ -31,7 +34,14 @@ _CRUFT_KEYS: dict[str, Any] = {
     "safety": Literal["safe", "ask"],
 }
 _TOP_KEYS = {"version": int, "exclude": Patterns, "protect": Patterns, "rules": dict}
-_NAMES = {int: "a positive whole number", float: "a number from 0 to 1", str: "text", bool: "true or false"}
+_NAMES = {
+    int: "a positive whole number, such as 150",
+    float: "a number above 0 and at most 1, such as 0.5",
+    str: "text; put it in quotes",
+    bool: "true or false",
+}
+_LEGACY_COMMENT = re.compile(r"(?<!\S)#[^#\n\udc80-\udcff]*+[\udc80-\udcff].*")  # saved in a code page, not UTF-8
+_RULE_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
 
 
 class _Mistake(Exception):
@@ -41,140 +51,191 @@ class _Mistake(Exception):
 
 def read_config(location: str, shown: str) -> Config:
     try:
-        return _config(_load(read_source(shown, location).text, shown))
+        return _config(_load(Source(shown, *read_bytes(location, MAX_SIZE)).text))
     except Unreadable as cause:
         raise UserError(f"{shown}: cannot be read: {cause}") from None
     except _Mistake as mistake:
         raise UserError(f"{shown}:{mistake.line}: {mistake.message}") from None
 
 
-def _load(text: str, shown: str) -> Any:
+def _load(text: str) -> Any:
+    text = _LEGACY_COMMENT.sub("", text)
     try:
-        depth = 0
-        for event in YAML().parse(text):
-            depth += isinstance(event, events.CollectionStartEvent) - isinstance(event, events.CollectionEndEvent)
-            if depth > MAX_NESTING or isinstance(event, events.AliasEvent):
-                cause = (
-                    "it is nested too deep"
-                    if depth > MAX_NESTING
-                    else "aliases are not allowed; quote a pattern that starts with *"
-                )
-                raise UserError(f"{shown}:{event.start_mark.line + 1}: {cause}")
+        _refuse_tricks(text)
         return YAML().load(text)
-    except (YAMLError, ValueError, TypeError, KeyError) as error:
-        mark = getattr(error, "problem_mark", None)
-        problem = clip(str(getattr(error, "problem", None) or error))
-        raise UserError(f"{shown}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}") from None
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise _Mistake(line, "a control character, or a byte that is not UTF-8. Remove it, or save as UTF-8") from None
+    except MarkedYAMLError as error:
+        line = min(error.problem_mark.line + 1, text.count("\n")) if error.problem_mark else 1
+        problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else str(error.problem)
+        context = f"{error.context}, " if error.context and problem.startswith("but ") else ""
+        raise _Mistake(line, f"not valid YAML: {clip(context + problem)}") from None
+    except (YAMLError, ValueError, TypeError, LookupError) as error:  # ruamel trips over numbers such as 0x_
+        raise _Mistake(1, f"not valid YAML: {clip(str(error))}") from None
 
 
-def _fail(line: int, message: str) -> NoReturn:
-    raise _Mistake(line, message)
+def _refuse_tricks(text: str) -> None:
+    """Aliases and deep nesting can exhaust memory. In this file a `*` or a `!` is mostly an unquoted pattern."""
+    depth = 0
+    for event in YAML().parse(text):
+        line = event.start_mark.line + 1
+        depth += isinstance(event, events.CollectionStartEvent) - isinstance(event, events.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise _Mistake(line, "it is nested too deep")
+        if isinstance(event, events.AliasEvent):
+            raise _Mistake(line, "aliases are not allowed; quote a pattern that starts with *")
+        if getattr(event, "tag", None):
+            raise _Mistake(line, "tags are not allowed; quote a pattern that starts with !")
+        if isinstance(event, events.ScalarEvent) and not event.style and re.fullmatch(r"\d{4}-\d\d-\d\d", event.value):
+            raise _Mistake(line, f"YAML takes `{event.value}` for a date; put it in quotes")
 
 
 def _config(document: Any) -> Config:
+    for key, value, line in _pairs(document, 1, "the file"):  # first, since a later version has other keys
+        if key == "version" and _value(value, int, line, key) != CONFIG_VERSION:
+            raise _Mistake(line, f"this Besom reads configuration version {CONFIG_VERSION}. Upgrade Besom.")
     top, lines = _mapping(document, _TOP_KEYS, 1, "the file")
-    if top.get("version", CONFIG_VERSION) != CONFIG_VERSION:
-        _fail(lines["version"], f"this Besom reads configuration version {CONFIG_VERSION}. Upgrade Besom.")
     if any(pattern.startswith("!") for pattern in top.get("protect", ())):
-        _fail(lines["protect"], "`protect` cannot hold a `!` pattern: protected paths can only be added to")
-    shipped = Config().all_rules()
-    rules = {}
-    for name, entry, line in _pairs(top.get("rules"), lines.get("rules", 1), "`rules`"):
-        if name not in shipped and not (isinstance(entry, Mapping) and "check" in map(str.lower, map(str, entry))):
-            _fail(
-                line, f"unknown rule `{clip(name)}`. {suggestion(name, shipped)} A new rule needs `hook` and `check`."
-            )
-        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,79}", name):
-            _fail(line, "a rule id is made of letters, digits and dashes")
-        rules[name] = _rule_entry(name, entry, line, shipped[name].hook if name in shipped else None)
+        raise _Mistake(lines["protect"], "`protect` cannot hold a `!` pattern: protected paths can only be added to")
+    shipped = Config().all_rules() if top.get("rules") else {}
+    entries = _pairs(top.get("rules"), lines.get("rules", 1), "`rules`")
+    rules = {name: _rule_entry(name, node, line, shipped) for name, node, line in entries}
     return Config(tuple(top.get("exclude", ())), tuple(top.get("protect", ())), rules)
 
 
-def _rule_entry(name: str, node: Any, line: int, shipped_hook: str | None) -> dict[str, Any]:
+def _rule_entry(name: str, node: Any, line: int, shipped: Mapping[str, Rule]) -> dict[str, Any]:
+    keys = {str(key).lower() for key in node} if isinstance(node, Mapping) else set()
+    if name not in shipped and not keys & {"hook", "check"}:
+        advice = f"{suggestion(name, shipped)} A new rule needs `hook` and `check`."
+        raise _Mistake(line, f"unknown rule `{clip(name)}`. {advice}")
+    if not _RULE_ID.fullmatch(name):
+        raise _Mistake(line, "a rule id is made of letters, digits and dashes")
+    if node is not None and not isinstance(node, Mapping):
+        raise _Mistake(line, f"`{name}` must hold `key: value` pairs, such as {{severity: off}}")
     entry, lines = _mapping(node, _RULE_KEYS | _CRUFT_KEYS, line, f"`{name}`")
-    base = {**shipped_entries(shipped_hook)[name], "hook": shipped_hook} if shipped_hook else {}
-    for key in ("hook", "check"):
-        if base and entry.get(key, base[key]) != base[key]:
-            _fail(lines[key], f"the `{key}` of a shipped rule cannot change. Turn it off and add a rule of your own.")
-    if not base:
+    if name in shipped:
+        rule = shipped[name]
+        for key in ("hook", "check"):
+            if entry.get(key, getattr(rule, key)) != getattr(rule, key):
+                advice = "Turn it off and add a rule of your own."
+                raise _Mistake(lines[key], f"the `{key}` of a shipped rule cannot change. {advice}")
+    else:
+        if missing := {"hook", "check"} - entry.keys():
+            raise _Mistake(line, f"`{name}` is a new rule, so it needs a `{missing.pop()}`")
         entry = {"severity": "warning", "why": "A rule of this project's own.", **entry}
-    hook = base.get("hook") or entry.get("hook") or _fail(line, f"`{name}` needs a `hook`")
-    for key in entry.keys() & _CRUFT_KEYS.keys() if hook != "cruft" else ():
-        _fail(lines[key], f"`{key}` applies to cruft rules only")
-    schema: dict[str, Any] = {}
-    required: set[str] = set()
-    if hook in HOOKS:
-        checks, check_name = package(hook).CHECKS, base.get("check") or entry["check"]
-        check = checks.get(check_name) or _fail(
-            lines["check"], f"unknown check `{clip(check_name)}`. {suggestion(check_name, checks)}"
-        )
-        # A check's keyword arguments are the schema of its `with:`.
-        code = check.__code__
-        keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
-        schema = {key: check.__annotations__[key] for key in keywords}
-        required = schema.keys() - (check.__kwdefaults__ or {}).keys() - base.get("with", {}).keys()
+        rule = Rule(name, entry["hook"], entry["check"], entry["severity"], entry["why"])
+    for key in entry:
+        if key in _CRUFT_KEYS and rule.hook != "cruft":
+            raise _Mistake(lines[key], f"`{key}` applies to cruft rules only")
+    schema, required = _signature(rule, lines.get("check", line))
     entry["with"], _ = _mapping(entry.get("with"), schema, lines.get("with", line), "`with`")
-    for key in sorted(required - entry["with"].keys()):
-        _fail(lines.get("with", line), f"`{name}` needs `{key}` under `with`")
+    if missing := required - rule.options.keys() - entry["with"].keys():
+        raise _Mistake(lines.get("with", line), f"`{name}` needs `{min(missing)}` under `with`")
     return entry
 
 
-def _pairs(node: Any, line: int, what: str) -> Iterable[tuple[str, Any, int]]:
+def _signature(rule: Rule, line: int) -> tuple[dict[str, Any], set[str]]:
+    """A check's keyword arguments are the schema of its `with:`. Gives their types, and those with no default."""
+    if rule.hook not in HOOKS:
+        return {}, set()
+    checks = package(rule.hook).CHECKS
+    if rule.check not in checks:
+        raise _Mistake(line, f"unknown check `{clip(rule.check)}`. {suggestion(rule.check, checks)}")
+    check = checks[rule.check]
+    code = check.__code__  # importing `inspect` would slow every run that has a configuration
+    keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
+    return {key: check.__annotations__[key] for key in keywords}, set(keywords) - set(check.__kwdefaults__ or ())
+
+
+def _pairs(node: Any, line: int, what: str) -> Iterator[tuple[str, Any, int]]:
+    """Each key in lower case, with its value and its line."""
     if node is None:
         return
-    if not isinstance(node, Mapping):
-        _fail(line, f"{what} must hold `key: value` pairs")
-    places: Any = getattr(node, "lc", None)
+    if not isinstance(node, CommentedMap):
+        raise _Mistake(line, f"{what} must hold `key: value` pairs")
+    places, seen = node.lc.data or {}, set()
     for key, value in node.items():
-        yield str(key).lower(), value, (places.data or {}).get(key, [line - 1])[0] + 1 if places else line
+        name, key_line = str(key).lower(), places[key][0] + 1 if key in places else line
+        if name in seen:
+            raise _Mistake(key_line, f"`{clip(name)}` is given twice. Keep one")
+        seen.add(name)
+        yield name, value, key_line
 
 
 def _mapping(node: Any, schema: Mapping[str, Any], line: int, what: str) -> tuple[dict[str, Any], dict[str, int]]:
     values, lines = {}, {}
     for key, value, key_line in _pairs(node, line, what):
         if key not in schema:
-            _fail(key_line, f"unknown key `{clip(key)}`. {suggestion(key, schema)}")
+            advice = suggestion(key, schema) if schema else "This rule has no settings."
+            raise _Mistake(key_line, f"unknown key `{clip(key)}`. {advice}")
         values[key], lines[key] = _value(value, schema[key], key_line, key), key_line
     return values, lines
 
 
 def _value(value: Any, kind: Any, line: int, key: str) -> Any:
+    """The value as plain Python, if it has the type that `kind` describes."""
     origin, arguments = get_origin(kind), get_args(kind)
-    if kind is dict:
+    if kind is dict:  # its reader looks inside
         return value
     if is_typeddict(kind):
-        return _mapping(value, get_type_hints(kind, include_extras=True), line, f"`{key}`")[0]
-    if origin is Annotated:
-        return _compilable(_value(value, arguments[0], line, key), arguments[1], line, value)
+        fields, _ = _mapping(value, get_type_hints(kind, include_extras=True), line, f"`{key}`")
+        if missing := kind.__required_keys__ - fields.keys():
+            raise _Mistake(line, f"`{key}` needs `{min(missing)}`")
+        return fields
+    if kind == Patterns:
+        return [_glob(_scalar(item, str, at, key), at) for item, at in _items(value, line, key)]
+    if kind == Regex:
+        return _regex(_scalar(value, str, line, key), line)
     if origin is Literal:
         word = str(value).lower()
         if word not in arguments:
-            _fail(line, f"`{key}` cannot be `{clip(word)}`. {suggestion(word, arguments)}")
+            raise _Mistake(line, f"`{key}` cannot be `{clip(word)}`. {suggestion(word, arguments)}")
         return word
     if origin is dict:
         return {name: _value(item, arguments[1], at, name) for name, item, at in _pairs(value, line, f"`{key}`")}
     if origin is list:
-        if value is not None and not isinstance(value, list):
-            _fail(line, f"`{key}` must be a list, such as [one, two]")
-        return [_value(item, arguments[0], _item_line(value, at, line), key) for at, item in enumerate(value or ())]
-    number = isinstance(value, int | float) and not isinstance(value, bool)
-    fits = {int: number and isinstance(value, int) and value > 0, float: number and 0 < value <= 1}
-    if not fits.get(kind, isinstance(value, kind)):
-        _fail(line, f"`{key}` must be {_NAMES[kind]}")
+        return [_value(item, arguments[0], at, key) for item, at in _items(value, line, key)]
+    return _scalar(value, kind, line, key)
+
+
+def _items(node: Any, line: int, key: str) -> list[tuple[Any, int]]:
+    """Each item of a list, with its line."""
+    if node is None:
+        return []
+    if not isinstance(node, CommentedSeq):
+        raise _Mistake(line, f"`{key}` must be a list, such as [one, two]")
+    return [(item, node.lc.item(position)[0] + 1) for position, item in enumerate(node)]
+
+
+def _scalar(value: Any, kind: type, line: int, key: str) -> Any:
+    if kind is int:
+        fits = isinstance(value, int) and value > 0
+    elif kind is float:
+        fits = isinstance(value, int | float) and 0 < value <= 1
+    else:
+        fits = isinstance(value, kind)
+    if not fits or (isinstance(value, bool) and kind is not bool):
+        raise _Mistake(line, f"`{key}` must be {_NAMES[kind]}")
     return kind(value)
 
 
-def _item_line(node: Any, position: int, default: int) -> int:
-    return int(node.lc.item(position)[0]) + 1 if hasattr(node, "lc") else default
+def _glob(written: str, line: int) -> str:
+    # To git `./data` matches nothing, which under `protect` would cost the user their files.
+    pattern = re.sub(r"^(!?)\./", r"\1/", written)
+    try:
+        if re.search(r"(?<!\\)\[[^\]]*$", pattern):
+            raise ValueError("its [ is never closed. Write \\[ for the character itself")
+        if all(each.include is None for each in compiled((pattern,)).patterns):
+            raise ValueError("it can match nothing")
+    except (ValueError, re.error) as error:
+        raise _Mistake(line, f"bad pattern `{clip(written)}`: {clip(str(error))}") from None
+    return pattern
 
 
-def _compilable(value: Any, language: str, line: int, node: Any) -> Any:
-    for position, pattern in enumerate([value] if isinstance(value, str) else value):
-        try:
-            if language == "regex":
-                re.compile(pattern)
-            elif compiled((pattern,)).patterns[0].include is None:
-                raise ValueError("it can match nothing")
-        except (ValueError, IndexError, re.error) as error:
-            _fail(_item_line(node, position, line), f"bad pattern `{clip(pattern)}`: {clip(str(error))}")
-    return value
+def _regex(pattern: str, line: int) -> str:
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise _Mistake(line, f"bad pattern `{clip(pattern)}`: {clip(str(error))}") from None
+    return pattern

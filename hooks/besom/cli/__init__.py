@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-_COMMANDS = {
+COMMANDS = {
     "check": "run the named hooks, or all six (the default)",
     "fix": "show what can be fixed, ask, then fix it",
     "undo": "take a fix back",
@@ -14,6 +14,9 @@ _COMMANDS = {
     "baseline": "accept today's findings, so that only new ones are listed",
     "agent-hook": "tell a coding agent about its own memory (reads hook JSON)",
 }
+_HELP_FOOTER = """`besom COMMAND --help` lists a command's options.
+Each hook has a command too: besom-cruft, besom-memory, besom-store, besom-hot-memory, besom-lessons, besom-tasks.
+Exit status: 0 passed, 1 findings, 2 bad usage or configuration, 3 a bug in Besom."""
 CRASH = 3
 
 
@@ -36,23 +39,30 @@ def run(arguments: list[str], hook: str | None = None) -> int:
             return 2
         import traceback
 
-        print(f"besom: this is a bug in Besom. Please report it.\n{traceback.format_exc()}", file=sys.stderr)
+        report_bug(traceback.format_exc())
         return CRASH
+
+
+def report_bug(details: str) -> None:
+    from besom.text import inert  # an exception's message can hold text from a checked file
+
+    lines = map(inert, details.rstrip().split("\n"))
+    print("besom: this is a bug in Besom. Please report it.", *lines, sep="\n", file=sys.stderr)
 
 
 def _dispatch(arguments: list[str], hook: str | None) -> int:
     command = "check"
-    if hook is None and arguments[:1] in (["-h"], ["--help"]):
-        listed = "".join(f"  {name:11} {purpose}\n" for name, purpose in _COMMANDS.items())
-        print(f"usage: besom [COMMAND] [options]\n\n{listed}\n`besom COMMAND --help` lists a command's options.")
+    if hook is None and arguments[:1] in (["-h"], ["--help"], ["help"]):
+        listed = "".join(f"  {name:11} {purpose}\n" for name, purpose in COMMANDS.items())
+        print(f"usage: besom [COMMAND] [options]\n\n{listed}\n{_HELP_FOOTER}")
         return 0
     if hook is None and arguments and not arguments[0].startswith("-"):
         command, arguments = arguments[0], arguments[1:]
-    if command not in _COMMANDS:
+    if command not in COMMANDS:
         from besom.model import HOOKS, UserError
         from besom.text import suggestion
 
-        advice = f"Did you mean `besom check {command}`?" if command in HOOKS else suggestion(command, _COMMANDS)
+        advice = f"Did you mean `besom check {command}`?" if command in HOOKS else suggestion(command, COMMANDS)
         raise UserError(f"unknown command `{command}`. {advice}")
     module = __import__(f"{__name__}.{command.replace('-', '_')}", fromlist=["main"])
     status: int = module.main(arguments, hook) if hook else module.main(arguments)
@@ -72,8 +82,9 @@ def _enter(prefix: list[str], hook: str | None = None) -> None:
     except BrokenPipeError:
         pass
     except OSError as error:
+        if status != 2:  # otherwise the command has said so already
+            print(f"besom: cannot write the output: {error.strerror}", file=sys.stderr, flush=True)
         status = 2
-        print(f"besom: cannot write the output: {error.strerror}", file=sys.stderr, flush=True)
     os._exit(status)
 
 

@@ -5,8 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 
+from besom import engine
 from besom.cli import options
-from besom.cli.output import command_line, finish, wants_colour
+from besom.cli.output import command_line, finish, show, wants_colour
 from besom.cli.survey import Survey, survey
 from besom.model import Settings, UserError
 from besom.report import render, text
@@ -33,17 +34,24 @@ def main(arguments: list[str], hook: str | None = None) -> int:
     settings = options.settings_of(args)
     report = look(args, settings).report
     if args.format == "text":
-        named = " ".join(args.hooks)
-        style = text.Style(
-            colour=wants_colour(sys.stdout),
-            brief=settings.under_runner,
-            fix_command=command_line(f"besom-{hook} --fix" if hook else f"besom fix {named}".strip(), args),
-            check_command=command_line(f"besom-{hook}" if hook else f"besom check {named}".strip(), args),
-        )
-        sys.stdout.write(text.render(report, style))
+        show(text.render(report, _style(args, hook, settings)))
     else:
-        sys.stdout.write(render(args.format, report))
+        show(render(args.format, report))
     return finish(args, report)
+
+
+def _style(args: argparse.Namespace, hook: str | None, settings: Settings) -> text.Style:
+    if hook:
+        checking, fixing = f"besom-{hook}", f"besom-{hook} --fix"
+    else:
+        checking, fixing = (" ".join(["besom", command, *args.hooks]) for command in ("check", "fix"))
+    return text.Style(
+        colour=wants_colour(sys.stdout),
+        brief=settings.under_runner,
+        failing=engine.failing(args.fail_on),
+        fix_command=command_line(fixing, args),
+        check_command=command_line(checking, args),
+    )
 
 
 def look(args: argparse.Namespace, settings: Settings) -> Survey:
@@ -60,12 +68,9 @@ def _lessons_need_a_look(found: Survey, hooks: Sequence[str]) -> bool:
     from besom.read.homes import home
 
     memory = found.report.accounts.get("memory")
-    if (
-        hooks != ["memory"]
-        or not memory
-        or memory.measures["files"]
-        or not os.path.isfile(home(".rdf/lessons-learned.md"))
-    ):
+    if hooks != ["memory"] or not memory or memory.measures["files"]:
+        return False
+    if not os.path.isfile(home(".rdf/lessons-learned.md")):
         return False
     from besom.config import Config
 

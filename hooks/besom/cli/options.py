@@ -6,6 +6,7 @@ from datetime import date
 from functools import partial
 
 from besom import __version__
+from besom.cli import COMMANDS
 from besom.model import HOOKS, SEVERITIES, Settings, UserError
 from besom.read import paths
 from besom.read.git import find_repo
@@ -57,10 +58,15 @@ def add_checking(built: argparse.ArgumentParser, hook: str | None = None) -> Non
 def add_output(built: argparse.ArgumentParser) -> None:
     add = built.add_argument
     add("--format", choices=FORMATS, default="text", metavar="FORMAT", help=f"of standard output: {', '.join(FORMATS)}")
-    add("--json", metavar="FILE", help="also write findings JSON")
-    add("--sarif", metavar="FILE", help="also write SARIF")
-    add("--markdown", metavar="FILE", help="also write Markdown")
+    for name, report in (("json", "findings JSON"), ("sarif", "SARIF"), ("markdown", "Markdown")):
+        add(f"--{name}", metavar="FILE", type=partial(_report_file, name), help=f"also write {report}")
     add("--fail-on", choices=(*SEVERITIES, "never"), default="error", help="exit 1 at this severity (default: error)")
+
+
+def _report_file(name: str, given: str) -> str:
+    if given == "-":
+        raise argparse.ArgumentTypeError(f"for standard output use --format {name}")
+    return os.path.expanduser(given)
 
 
 def add_fixing(built: argparse.ArgumentParser) -> None:
@@ -83,11 +89,13 @@ def comma_list(values: list[str] | None) -> list[str]:
 def hooks_of(args: argparse.Namespace) -> list[str]:
     named = [name.removeprefix("besom-") for name in args.hooks]
     for name in named:
+        if name in COMMANDS:
+            raise UserError(f"the command comes before the options, as in `besom {name} --root DIR`")
         if name not in HOOKS:
             raise UserError(f"unknown hook `{name}`. {suggestion(name, HOOKS)}")
-    return [
-        hook for hook in HOOKS if not named or hook in named or (hook == "lessons" and getattr(args, "lessons", False))
-    ]
+    if named and getattr(args, "lessons", False):
+        named.append("lessons")
+    return [hook for hook in HOOKS if hook in named or not named]
 
 
 def root_of(named: str | None) -> str:
@@ -107,18 +115,21 @@ def _folder(named: str, option: str) -> str:
     return paths.real(location)
 
 
+def _date(given: str) -> str:
+    try:
+        return date.fromisoformat(given).isoformat()
+    except ValueError:
+        raise UserError(f"--today: `{given}` is not a date such as 2031-04-02") from None
+
+
 def settings_of(args: argparse.Namespace) -> Settings:
     under_runner = bool(os.environ.get("PRE_COMMIT"))
-    try:
-        today = args.today and date.fromisoformat(args.today).isoformat()
-    except ValueError:
-        raise UserError(f"--today: `{args.today}` is not a date such as 2031-04-02") from None
     own = ("ci_status", "online", "changed", "focus", "transcripts", "verdicts", "promote")
     return Settings(
         scope=args.scope or "project",
         widen=not args.scope and not under_runner and bool(args.hooks),
         memory_dir=args.memory_dir and _folder(args.memory_dir, "--memory-dir"),
-        today=today,
+        today=args.today and _date(args.today),
         since=args.since,
         only=frozenset(comma_list(args.rules)),
         under_runner=under_runner,

@@ -6,9 +6,14 @@ import sys
 from typing import TextIO
 
 from besom import engine
-from besom.cli import CRASH
+from besom.cli import CRASH, report_bug
 from besom.model import Report, UserError
 from besom.report import render
+
+_SHAPING_OPTIONS = (
+    *("root", "memory_dir", "config", "scope", "rules", "since", "today", "no_baseline"),
+    *("ci_status", "online", "lessons", "focus", "verdicts", "changed"),
+)
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -24,20 +29,34 @@ def write_file(location: str, text: str) -> None:
         raise UserError(f"cannot write {location}: {error.strerror}") from None
 
 
+def show(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        pass  # `| head` has seen enough; the reports and the exit status still count
+    except OSError as error:
+        raise UserError(f"cannot write the output: {error.strerror}") from None
+
+
 def finish(args: argparse.Namespace, report: Report) -> int:
+    for crash in report.crashes:
+        report_bug(crash)
     for name in ("json", "sarif", "markdown"):
         if location := getattr(args, name):
             write_file(location, render(name, report))
-    for crash in report.crashes:
-        print(f"besom: this is a bug in Besom. Please report it. {crash}", file=sys.stderr)
     return CRASH if report.crashes else int(engine.fails(report, args.fail_on))
 
 
 def command_line(program: str, args: argparse.Namespace, root_only: bool = False) -> str:
-    """A command that looks at the same files as this run."""
-    named = {"--root": args.root}
-    named |= {} if root_only else {"--memory-dir": args.memory_dir, "--config": args.config, "--scope": args.scope}
-    words = [word for option, value in named.items() if value for word in (option, value)]
+    """A command that sees the same findings as this run."""
+    words = []
+    for name in ("root",) if root_only else _SHAPING_OPTIONS:
+        given, option = getattr(args, name, None), "--" + name.replace("_", "-")
+        if given is True:
+            words.append(option)
+        elif given:
+            words += [option, ",".join(given) if isinstance(given, list) else given]
     if not words:
         return program
     import shlex

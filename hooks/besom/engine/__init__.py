@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from types import ModuleType
 
 from besom.checks import FINDERS, package
 from besom.config import ANY_HOOK, Config
@@ -14,8 +16,8 @@ def check(project: Project, config: Config, hooks: Sequence[str]) -> Report:
     run = _Run(project, config)
     for hook in hooks:
         run.hook(hook)
-    if project.settings.since:
-        project.tree.added  # noqa: B018  (a bad ref is an error even when nothing was found)
+    if project.repo and project.settings.since:
+        project.repo.merge_base(project.settings.since)  # a bad ref is an error even when no rule asked for it
     return Report(
         root=project.root,
         top=project.repo.top if project.repo else project.root,
@@ -34,9 +36,14 @@ def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     )
 
 
+def failing(fail_on: str) -> tuple[str, ...]:
+    """The severities at or above `--fail-on`."""
+    return SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on in SEVERITIES else ()
+
+
 def fails(report: Report, fail_on: str) -> bool:
-    levels = SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on in SEVERITIES else ()
-    return any(finding.blocks and finding.severity in levels for finding in report.findings)
+    severities = failing(fail_on)
+    return any(finding.blocks and finding.severity in severities for finding in report.findings)
 
 
 class _Run:
@@ -55,29 +62,18 @@ class _Run:
             self.baseline = Baseline(project)
 
     def hook(self, hook: str) -> None:
-        try:
+        with self._surviving(hook, hook):
             places = FINDERS[hook].find(self.project)
             self.skipped += [skip._replace(hook=hook) for skip in places.skipped]
             self.accounts[hook] = self._busy(hook, places) if places.found else _idle(hook, places)
-        except UserError:
-            raise
-        except Exception as error:
-            self._crashed(hook, hook, error)
 
     def _busy(self, hook: str, places: Places) -> Account:
         module, rules = package(hook), self.config.rules_of(hook)
         subject = module.load(self.project, places, rules)
         results: list[Finding] = []
         for rule in self._chosen(rules):
-            try:
-                if hasattr(module, "run"):
-                    results += self._stamp(module.run(subject, rule), rule, hook)
-                else:
-                    results += self._stamp(module.CHECKS[rule.check](subject, **rule.options), rule, hook)
-            except UserError:
-                raise
-            except Exception as error:
-                self._crashed(rule.id, hook, error)
+            with self._surviving(rule.id, hook):
+                results += self._stamp(_results(module, subject, rule), rule, hook)
         for rule in self._chosen(self.config.rules_of(ANY_HOOK)):
             results += self._stamp(self._unreadable(), rule, hook)
         if results:
@@ -111,11 +107,25 @@ class _Run:
                 self._reported_unreadable.add(path)
                 yield Finding(Span(path), f"Not checked: {cause}", data={"cause": cause})
 
-    def _crashed(self, name: str, hook: str, error: Exception) -> None:
-        import traceback
+    @contextmanager
+    def _surviving(self, name: str, hook: str) -> Iterator[None]:
+        """A bug in one rule or hook is recorded, and the others still run."""
+        try:
+            yield
+        except UserError:
+            raise
+        except Exception:
+            import traceback
 
-        self.skipped.append(Skip("crash", rule=name, hook=hook))
-        self.crashes.append(f"{name} crashed:\n{''.join(traceback.format_exception(error))}")
+            self.skipped.append(Skip("crash", rule=name, hook=hook))
+            self.crashes.append(f"{name} crashed:\n{traceback.format_exc()}")
+
+
+def _results(module: ModuleType, subject: object, rule: Rule) -> Iterator[Finding | Skip]:
+    if hasattr(module, "run"):
+        yield from module.run(subject, rule)
+    else:
+        yield from module.CHECKS[rule.check](subject, **rule.options)
 
 
 def _idle(hook: str, places: Places) -> Account:

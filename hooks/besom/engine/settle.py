@@ -2,37 +2,22 @@
 
 import hashlib
 import os
-import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 
+from besom.engine.suppression import DIRECTIVE, Silenced, silenced_in
 from besom.model import Finding, Rule
 from besom.read.project import Project
+from besom.text import clip
 
-_DIRECTIVE = re.compile(r"<!--\s*+besom:\s*+ignore(-file)?\s++([\w, \t-]{1,400}?)\s*+-->", re.IGNORECASE)
-_WHOLE_FILE = 0
+_EXCERPT_LENGTH, _EXCERPT_LEAD = 110, 40
 
 
 def settle(project: Project, findings: list[Finding], rules: Mapping[str, Rule]) -> list[Finding]:
-    settings = project.settings
-    seen: Counter[tuple[str, ...]] = Counter()
-    files: dict[str, tuple[list[str], set[tuple[int, str]]]] = {}
-    settled = []
-    for finding in sorted(findings, key=lambda finding: (finding.span.path, finding.span.line or 0)):
-        path, line = finding.span
-        if path not in files:
-            files[path] = _read(project, path) if line or path.lower().endswith(".md") else ([], set())
-        lines, silenced = files[path]
-        excerpt = lines[line - 1] if line and line <= len(lines) else ""
-        identity = (finding.rule, path, _key(excerpt) if finding.key is None else finding.key)
-        seen[identity] += 1
-        if rules[finding.rule].suppressible and {(_WHOLE_FILE, finding.rule), (line or 1, finding.rule)} & silenced:
-            continue
-        touched = _touched(project, finding) if settings.under_runner else False
-        excused = (settings.committing and not touched) or (settings.under_runner and os.path.isabs(path))
-        mark = fingerprint(*identity, str(seen[identity]))
-        settled.append(finding._replace(fingerprint=mark, excerpt=excerpt, touched=touched, blocks=not excused))
-    return settled
+    ordered = sorted(findings, key=lambda finding: (finding.span.path, finding.span.line or 0))
+    by_file = groupby(ordered, key=lambda finding: finding.span.path)
+    return [each for path, group in by_file for each in _settle_file(project, path, list(group), rules)]
 
 
 def fingerprint(*parts: str) -> str:
@@ -40,34 +25,42 @@ def fingerprint(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode("utf-8", "backslashreplace")).hexdigest()[:12]
 
 
+def _settle_file(project: Project, path: str, findings: list[Finding], rules: Mapping[str, Rule]) -> Iterator[Finding]:
+    markdown = path.lower().endswith(".md")
+    source = project.peek(path) if markdown or any(finding.span.line for finding in findings) else None
+    lines = source.text.split("\n") if source else []
+    silenced = silenced_in(source) if source and markdown else Silenced()
+    seen: Counter[tuple[str, ...]] = Counter()
+    for finding in findings:
+        number = finding.span.line
+        line = lines[number - 1] if number and number <= len(lines) else ""
+        identity = (finding.rule, path, _key(line) if finding.key is None else finding.key)
+        seen[identity] += 1  # suppressed ones count too, so that silencing a twin renumbers nothing
+        if not (rules[finding.rule].suppressible and silenced.covers(finding.rule, number)):
+            mark = fingerprint(*identity, str(seen[identity]))
+            yield _weighed(project, finding._replace(fingerprint=mark, excerpt=_excerpt(line, finding)))
+
+
 def _key(line: str) -> str:
-    return " ".join(line.split()).lstrip("-*+0123456789.) ").casefold()
+    """A line without what people change in passing: spacing, list marker, letter case, our own comments."""
+    return " ".join(DIRECTIVE.sub("", line).split()).lstrip("-*+0123456789.) ").casefold()
 
 
-def _touched(project: Project, finding: Finding) -> bool:
-    return not project.tree.touched.isdisjoint((finding.span.path, *finding.causes))
+def _excerpt(line: str, finding: Finding) -> str:
+    """The line, ready to show. Of a long one, the part that the finding is about."""
+    subject = finding.data.get("recorded") or finding.data.get("target") or ""
+    at = line.find(str(subject))
+    if len(line) > _EXCERPT_LENGTH and at > _EXCERPT_LENGTH - _EXCERPT_LEAD:
+        line = "…" + line[at - _EXCERPT_LEAD :]
+    shown = clip(line, _EXCERPT_LENGTH)
+    return shown if shown.strip(" -{") else ""  # the line that opens frontmatter or an object says nothing
 
 
-def _read(project: Project, path: str) -> tuple[list[str], set[tuple[int, str]]]:
-    """A file's lines, and the (line, rule) pairs that its comments silence."""
-    source = project.peek(path)
-    if source is None:
-        return [], set()
-    silenced = set()
-    directives = list(_DIRECTIVE.finditer(source.text))
-    document = project.document(path) if directives and path.lower().endswith(".md") else None
-    if document:
-        from besom.read.markdown import covered
-
-        for match in directives:
-            line, start = document.line_at(match.start()), match.start()
-            if start >= document.body_start and not covered(document.structure.comments, start):
-                continue  # an example, in a fence or a code span
-            alone = not _DIRECTIVE.sub("", document.lines[line - 1]).strip()
-            if alone:
-                filled = (n for n in range(line + 1, len(document.lines) + 1) if document.prose_lines[n - 1].strip())
-                line = next(filled, line)
-            silenced |= {
-                (_WHOLE_FILE if match[1] else line, rule) for rule in match[2].lower().replace(",", " ").split()
-            }
-    return source.text.split("\n"), silenced
+def _weighed(project: Project, finding: Finding) -> Finding:
+    """A hook runner fails nothing outside the root, and a commit fails only for what it touches."""
+    settings = project.settings
+    if not settings.under_runner:
+        return finding
+    touched = not project.tree.touched.isdisjoint((finding.span.path, *finding.causes))
+    blocks = not os.path.isabs(finding.span.path) and (touched or not settings.committing)
+    return finding._replace(touched=touched, blocks=blocks)

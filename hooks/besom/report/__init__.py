@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from importlib import import_module
 
-from besom.model import SEVERITIES, Finding, Report
-from besom.text import count, listing
+from besom.model import SEVERITIES, Finding, Fix, Report, Skip
+from besom.text import count, listing, printable
 
 FORMATS = ("text", "json", "sarif", "github", "gitlab", "markdown", "html", "factory")
 
@@ -30,9 +30,19 @@ def place(finding: Finding) -> str:
     return f"{path}:{line}" if line else path
 
 
+def fixes(finding: Finding) -> tuple[Fix, ...]:
+    return (finding.fix, *finding.fix.further) if finding.fix else ()
+
+
+def remarks(finding: Finding) -> list[str]:
+    """The evidence, then what to do."""
+    offers = (f"Fix ({fix.safety}): {fix.title}." for fix in fixes(finding))
+    return [remark for remark in (finding.evidence, finding.advice, *offers) if remark]
+
+
 def in_full(finding: Finding) -> str:
-    """The message with its evidence and advice, for formats that have one field."""
-    return " ".join(filter(None, (finding.message.rstrip(".") + ".", finding.evidence, finding.advice)))
+    """All that a finding says, for formats that have one field."""
+    return printable(" ".join([finding.message.rstrip(".") + ".", *remarks(finding)]))
 
 
 def from_top(report: Report, finding: Finding) -> str | None:
@@ -43,13 +53,22 @@ def from_top(report: Report, finding: Finding) -> str | None:
 
 def skips_in_words(report: Report) -> list[str]:
     """One sentence for each reason."""
-    grouped: dict[tuple[str, str], tuple[list[str], list[str]]] = {}
+    grouped: dict[tuple[str, str], list[Skip]] = {}
     for skip in report.skipped:
-        rules, named = grouped.setdefault((skip.reason, skip.advice), ([], []))
-        rules += [skip.rule] * (bool(skip.rule) and skip.rule not in rules)
-        named += [skip.path] if skip.path else []
+        grouped.setdefault((skip.reason, skip.advice), []).append(skip)
     sentences = []
-    for (reason, advice), (rules, named) in grouped.items():
-        what = " for ".join(filter(None, (listing(rules, 5), listing(list(dict.fromkeys(named))))))
-        sentences.append(f"Skipped ({reason}): {what}. {advice}".strip())
+    for (reason, advice), skips in grouped.items():
+        rules = listing(list(dict.fromkeys(skip.rule for skip in skips if skip.rule)), 5)
+        paths = listing(list(dict.fromkeys(skip.path for skip in skips if skip.path)))
+        subject = f"{rules} for {paths}" if rules and paths else rules or paths
+        sentences.append(f"Skipped ({reason}): {subject}. {advice}".strip())
     return sentences
+
+
+def baseline_in_words(report: Report) -> list[str]:
+    if not report.baseline:
+        return []
+    sentence = f"The baseline hides {count(report.baseline['matched'], 'finding')}"
+    if unmatched := report.baseline["unmatched"]:
+        sentence += f"; {count(unmatched, 'entry no longer matches', 'entries no longer match')} (run `besom baseline`)"
+    return [sentence + "."]

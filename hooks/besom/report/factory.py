@@ -1,9 +1,8 @@
 """The envelope that factory's audit runner reads: a walkthrough, then findings."""
 
-import json
-
 from besom.model import Report
 from besom.report import in_full
+from besom.report.json import dumps
 from besom.text import inert
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "enhancement"}
@@ -22,5 +21,6 @@ def render(report: Report) -> str:
         for finding in report.findings
     ]
     # No backtick may stand inside either fence.
-    listed = json.dumps({"findings": findings}, indent=2).replace("`", "\\u0060")
-    return "```factory-audit-report\n{}```\n\n```json\n{}\n```\n".format(walkthrough.replace("`", "'"), listed)
+    story = walkthrough.replace("`", "'")
+    listed = dumps({"findings": findings}, indent=2).replace("`", "\\u0060")
+    return f"```factory-audit-report\n{story}```\n\n```json\n{listed}```\n"

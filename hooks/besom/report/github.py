@@ -1,15 +1,15 @@
 """GitHub Actions annotations. A step shows ten of each level, so the worst come first."""
 
 from besom.model import Report
-from besom.report import from_top, in_full, skips_in_words, tally, worst_first
-from besom.text import printable
+from besom.report import baseline_in_words, from_top, in_full, skips_in_words, tally, worst_first
+from besom.text import inert
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
 def _data(text: str) -> str:
     escaped = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-    return printable(escaped).replace("##[", "## [")
+    return inert(escaped)
 
 
 def _property(text: str) -> str:
@@ -23,6 +23,7 @@ def render(report: Report) -> str:
         where = f"file={_property(path)},line={finding.span.line or 1}," if path else ""
         message = in_full(finding) if path else f"{finding.span.path}: {in_full(finding)}"
         lines.append(f"::{_LEVELS[finding.severity]} {where}title={_property(finding.rule)}::{_data(message)}")
-    lines += map(_data, skips_in_words(report))
-    lines += [f"Besom found {tally(report.findings)}."] * bool(report.findings)
+    lines += map(inert, skips_in_words(report) + baseline_in_words(report))
+    if report.findings:
+        lines.append(f"Besom found {tally(report.findings)}.")
     return "".join(f"{line}\n" for line in lines)

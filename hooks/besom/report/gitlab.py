@@ -1,9 +1,8 @@
 """GitLab's Code Quality report."""
 
-import json
-
 from besom.model import Report
 from besom.report import from_top, in_full
+from besom.report.json import dumps
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 
@@ -20,4 +19,4 @@ def render(report: Report) -> str:
         for finding in report.findings
         if (path := from_top(report, finding))
     ]
-    return json.dumps(issues, indent=1) + "\n"
+    return dumps(issues, indent=1)

@@ -3,19 +3,73 @@
 import base64
 import hashlib
 import os
+import re
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from besom import __version__
-from besom.model import SEVERITIES, Report
-from besom.report import place, skips_in_words, worst_first
-from besom.text import clip, count, printable, size
+from besom.model import SEVERITIES, Finding, Report
+from besom.report import baseline_in_words, fixes, place, remarks, skips_in_words, worst_first
+from besom.report.gauges import gauges
+from besom.text import clip, count, inert, listing, size
 
 _ASSETS = os.path.join(os.path.dirname(__file__), "page")
+
+
+class Task(NamedTuple):
+    id: str
+    title: str
+    flags: Sequence[str]
+    runs: bool  # no error stands in its way
+
+
+class Heap(NamedTuple):
+    """The cruft that one rule found."""
+
+    title: str
+    paths: list[str]
+    bytes: int
+
+
+def render(report: Report) -> str:
+    script = _asset("filters.js")
+    held = Counter(finding.severity for finding in report.findings)
+    page = _templates().get_template("report.html")
+    return page.render(
+        name=os.path.basename(report.root) or report.root,
+        version=__version__,
+        style=Markup(_asset("report.css")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        hooks=list(dict.fromkeys([*report.accounts, *(finding.hook for finding in report.findings)])),
+        counts={severity: held[severity] for severity in SEVERITIES},
+        gauges=gauges(report),
+        stale=[finding for finding in report.findings if "recorded" in finding.data],
+        tasks=_tasks(report),
+        heaps=_heaps(report),
+        fixable=[finding for finding in report.findings if finding.fix],
+        findings=worst_first(report.findings),
+        left_out=skips_in_words(report) + baseline_in_words(report),
+    )
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(_ASSETS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=lambda value: inert(value) if type(value) is str else value,
+    )
+    filters: dict[str, Any] = {"counted": count, "prose": _prose, "percent": "{:.2f}%".format}
+    templates.filters |= filters | {each.__name__: each for each in (clip, fixes, listing, place, remarks, size)}
+    return templates
 
 
 def _asset(name: str) -> str:
@@ -23,59 +77,29 @@ def _asset(name: str) -> str:
         return file.read()
 
 
-def _gauge(file: Mapping[str, Any]) -> dict[str, Any]:
-    """A file's sections on a scale of whichever cap it is nearer to."""
-    by_lines = bool(file["max_lines"]) and file["lines"] / file["max_lines"] >= file["units"] / file["max_size"]
-    measure, cap = ("lines", file["max_lines"]) if by_lines else ("units", file["max_size"])
-    scale = max(file[measure], cap * 1.04)
-    parts = [(section["title"], section[measure]) for section in file["outline"]]
-    parts.insert(0, ("Top of the file" if parts else "", max(0, file[measure] - sum(amount for _, amount in parts))))
-    return {
-        **file,
-        "percent": round(100 * file[measure] / cap),
-        "cap_at": 100 * cap / scale,
-        "end_at": 100 * file[measure] / scale,
-        "cap_label": f"{cap:,} {'lines' if by_lines else file['unit'].replace('utf-16', 'UTF-16 units')}",
-        "parts": [
-            {"title": title, "amount": amount, "width": 100 * amount / scale} for title, amount in parts if amount
-        ],
-    }
+def _prose(text: str) -> Markup:
+    """Escaped, with what stands in backticks set as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(inert(text)))))
 
 
-def render(report: Report) -> str:
-    pages = Environment(
-        loader=FileSystemLoader(_ASSETS),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+def _tasks(report: Report) -> list[Task]:
+    """Those that need work first."""
+    listed = report.accounts["tasks"].measures["tasks"] if "tasks" in report.accounts else ()
+    stopped = {(each.span.path, each.data.get("task")) for each in report.findings if each.severity == "error"}
+    tasks = (
+        Task(each["id"], each["title"], each["flags"], (each["path"], each["id"]) not in stopped) for each in listed
     )
-    pages.filters |= {"size": size, "clip": clip, "place": place, "counted": count}
-    measures = {hook: account.measures for hook, account in report.accounts.items()}
-    script = _asset("filters.js")
-    cruft: dict[str, list[int]] = {}
-    for finding in (finding for finding in report.findings if "bytes" in finding.data):
-        cruft.setdefault(finding.rule, []).append(finding.data["bytes"])
-    return (
-        pages.get_template("report.html").render(
-            name=os.path.basename(report.root),
-            version=__version__,
-            style=Markup(_asset("report.css")),
-            script=Markup(script),
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            findings=worst_first(report.findings),
-            counts={
-                severity: Counter(finding.severity for finding in report.findings)[severity] for severity in SEVERITIES
-            },
-            hooks=list(report.accounts),
-            measures=measures,
-            gauges=[_gauge(file) for file in measures.get("memory", {}).get("files", ())],
-            stale=[finding for finding in report.findings if "recorded" in finding.data],
-            cruft=sorted(cruft.items(), key=lambda pair: -sum(pair[1])),
-            fixable=[finding for finding in report.findings if finding.fix],
-            skips=skips_in_words(report),
-            baseline=report.baseline,
-        )
-        + "\n"
+    return sorted(tasks, key=lambda task: (task.runs, not task.flags))
+
+
+def _heaps(report: Report) -> list[Heap]:
+    """The largest first."""
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in report.findings:
+        if finding.hook == "cruft" and "bytes" in finding.data:
+            by_rule.setdefault(finding.rule, []).append(finding)
+    heaps = (
+        Heap(report.rules[rule].title, [each.span.path for each in found], sum(each.data["bytes"] for each in found))
+        for rule, found in by_rule.items()
     )
+    return sorted(heaps, key=lambda heap: -heap.bytes)

@@ -11,6 +11,8 @@ JSON_VERSION = 1
 
 def render(report: Report, extra: Mapping[str, Any] = NOTHING) -> str:
     summary = {hook: dict(account.measures) for hook, account in report.accounts.items()}
+    if report.baseline:
+        summary["baseline"] = dict(report.baseline)
     document = {
         "version": JSON_VERSION,
         "findings": [_finding(finding) for finding in report.findings],
@@ -24,10 +26,15 @@ def render(report: Report, extra: Mapping[str, Any] = NOTHING) -> str:
             }
             for skip in report.skipped
         ],
-        "summary": summary | ({"baseline": dict(report.baseline)} if report.baseline else {}),
+        "summary": summary,
         **extra,
     }
-    return json.dumps(document) + "\n"
+    return dumps(document)
+
+
+def dumps(value: Any, **options: Any) -> str:
+    """ASCII JSON that is safe to print in CI, where a runner obeys `##[command]` anywhere in a line."""
+    return json.dumps(value, **options).replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[") + "\n"
 
 
 def _finding(finding: Finding) -> dict[str, Any]:

@@ -2,38 +2,42 @@
 
 import re
 
-from besom.model import Report
-from besom.report import in_full, place, skips_in_words, tally, worst_first
+from besom.model import Finding, Report
+from besom.report import baseline_in_words, in_full, place, skips_in_words, tally, worst_first
 from besom.text import count, printable
 
 MAX_BYTES = 1_000_000  # a job summary holds 1 MiB
-# Markup, and what would become a link or a mention without any.
-_ACTIVE = re.compile(r"[\\`*\[\]<>|&~$@#!]|(?<!\w)_|_(?!\w)|:(?=//)|(?<=www)\.")
-
-
-def _escaped(text: str) -> str:
-    return _ACTIVE.sub(lambda match: f"&#{ord(match[0])};" + "\u2060" * (match[0] in "@:."), printable(text))
+MAX_SKIPS = 50
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<!\w)_|_(?!\w)")
+# A code host makes links and mentions from plain text too, after it has decoded entities.
+_AUTOLINK = re.compile(r"@|#(?=\d)|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_WORD_JOINER = "\u2060"
 
 
 def render(report: Report) -> str:
     lines = ["## Besom", "", f"Found {tally(report.findings)}." if report.findings else "No findings.", ""]
-    lines += [line for sentence in skips_in_words(report)[:50] for line in (f"> {_escaped(sentence)}", "")]
-    if report.baseline:
-        lines += [f"The baseline hides {count(report.baseline['matched'], 'finding')}.", ""]
+    for sentence in skips_in_words(report)[:MAX_SKIPS] + baseline_in_words(report):
+        lines += [f"> {_escaped(sentence)}", ""]
     if report.findings:
-        lines += ["| Severity | Where | Rule | Finding | Fix |", "|---|---|---|---|---|"]
-    room = MAX_BYTES - sum(len(line.encode()) + 1 for line in lines)
-    for position, finding in enumerate(worst_first(report.findings)):
-        cells = (
-            finding.severity,
-            _escaped(place(finding)),
-            f"`{finding.rule}`",
-            _escaped(in_full(finding)),
-            finding.fix.safety if finding.fix else "",
-        )
-        row = f"| {' | '.join(cells)} |"
-        if (room := room - len(row.encode()) - 1) < 0:
+        lines += ["| Severity | Where | Rule | Finding |", "|---|---|---|---|"]
+    room = MAX_BYTES - sum(map(_weight, lines))
+    for position, row in enumerate(map(_row, worst_first(report.findings))):
+        room -= _weight(row)
+        if room < 0:
             lines += ["", f"{count(len(report.findings) - position, 'more finding')} did not fit."]
             break
         lines.append(row)
     return "\n".join(lines).rstrip() + "\n"
+
+
+def _row(finding: Finding) -> str:
+    return f"| {finding.severity} | {_escaped(place(finding))} | `{finding.rule}` | {_escaped(in_full(finding))} |"
+
+
+def _weight(line: str) -> int:
+    return len(line.encode()) + 1
+
+
+def _escaped(text: str) -> str:
+    unlinked = _AUTOLINK.sub(lambda match: match[0] + _WORD_JOINER, printable(text))
+    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};", unlinked)

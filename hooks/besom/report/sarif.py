@@ -1,8 +1,8 @@
 """SARIF 2.1.0, within GitHub's limits."""
 
 import gzip
-import json
 import os
+from functools import cache
 from typing import Any
 from urllib.parse import quote
 
@@ -12,6 +12,7 @@ import sarif_om as om
 from besom import __version__
 from besom.model import Finding, Report, Rule
 from besom.report import from_top, in_full, worst_first
+from besom.report.json import dumps
 from besom.text import count
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -23,65 +24,70 @@ def render(report: Report) -> str:
     limit = MAX_RESULTS
     while True:
         kept = findings if len(findings) <= limit else worst_first(findings)[:limit]
-        text = json.dumps(_log(report, kept, len(findings) - len(kept)), default=_plain) + "\n"
+        text = dumps(_log(report, kept, len(findings) - len(kept)), default=_plain)
         if len(text) <= MAX_GZIPPED or len(gzip.compress(text.encode(), 6)) <= MAX_GZIPPED:
             return text
         limit = len(kept) // 2
 
 
 def _plain(value: Any) -> dict[str, Any]:
-    named = ((field, getattr(value, field.name)) for field in attrs.fields(type(value)))
-    return {
-        field.metadata["schema_property_name"]: item
-        for field, item in named
-        if item is not None and not _is_default(field, item)
-    }
+    """A sarif-om object as JSON, without the properties that have their default value."""
+    properties = (
+        (name, getattr(value, attribute), default) for attribute, name, default in _properties(value.__class__)
+    )
+    # GitHub wants each level stated.
+    return {name: item for name, item, default in properties if item != default or name == "level"}
 
 
-def _is_default(field: Any, item: Any) -> bool:
-    default = field.default.factory() if isinstance(field.default, attrs.Factory) else field.default  # type: ignore[arg-type]
-    return field.name != "level" and bool(item == default)  # GitHub wants each level stated
+@cache
+def _properties(kind: Any) -> list[tuple[str, str, Any]]:
+    """The attribute, the SARIF name and the default of each."""
+    return [(field.name, field.metadata["schema_property_name"], _default(field)) for field in attrs.fields(kind)]
+
+
+def _default(field: Any) -> Any:
+    return field.default.factory() if hasattr(field.default, "factory") else field.default
 
 
 def _log(report: Report, findings: list[Finding], left_out: int) -> Any:
     positions = {name: position for position, name in enumerate(report.rules)}
-    notices = [f"Left out {count(left_out, 'less severe result')} to stay within GitHub's limits."] * bool(left_out)
-    notices += [crash.partition("\n")[0].rstrip(":") for crash in report.crashes]
+    driver = om.ToolComponent(
+        name="Besom",
+        full_name=f"Besom {__version__}",
+        version=__version__,
+        semantic_version=__version__,
+        rules=[_rule(rule) for rule in report.rules.values()],
+    )
     run = om.Run(
-        tool=om.Tool(
-            driver=om.ToolComponent(
-                name="Besom",
-                version=__version__,
-                semantic_version=__version__,
-                rules=[*map(_rule, report.rules.values())],
-            )
-        ),
+        tool=om.Tool(driver=driver),
         results=[_result(report, finding, positions[finding.rule]) for finding in findings],
-        invocations=[
-            om.Invocation(
-                execution_successful=not report.crashes,
-                tool_execution_notifications=[
-                    om.Notification(message=om.Message(text=text), level="warning") for text in notices
-                ]
-                or None,
-            )
-        ],
+        invocations=[_invocation(report, left_out)],
     )
     return om.SarifLog(schema_uri=SCHEMA, version="2.1.0", runs=[run])
 
 
+def _invocation(report: Report, left_out: int) -> Any:
+    notices = [("error", crash.partition("\n")[0].rstrip(":") + ".") for crash in report.crashes]
+    if left_out:
+        notices.append(("warning", f"Left out {count(left_out, 'less severe result')} to stay within GitHub's limits."))
+    notifications = [om.Notification(message=om.Message(text=text), level=level) for level, text in notices]
+    return om.Invocation(execution_successful=not report.crashes, tool_execution_notifications=notifications or None)
+
+
 def _escaped(text: str) -> str:
     """In a SARIF message, braces are placeholders and brackets make links."""
-    return text.replace("{", "{{").replace("}", "}}").replace("\\", "\\\\").replace("](", "\\](")
+    return text.replace("{", "{{").replace("}", "}}").replace("](", "] (")
 
 
 def _rule(rule: Rule) -> Any:
+    title = rule.title or rule.id
+    why = rule.why or title
     examples = "".join(f"\n\n{label}: {text}" for label, text in (("Bad", rule.bad), ("Good", rule.good)) if text)
     return om.ReportingDescriptor(
         id=rule.id,
-        short_description=om.MultiformatMessageString(text=rule.title[:MAX_DESCRIPTION]),
-        full_description=om.MultiformatMessageString(text=(rule.why or rule.title)[:MAX_DESCRIPTION]),
-        help=om.MultiformatMessageString(text=(rule.why or rule.title) + examples),
+        short_description=om.MultiformatMessageString(text=title[:MAX_DESCRIPTION]),
+        full_description=om.MultiformatMessageString(text=why[:MAX_DESCRIPTION]),
+        help=om.MultiformatMessageString(text=why + examples),
         default_configuration=om.ReportingConfiguration(level=rule.severity),
     )
 

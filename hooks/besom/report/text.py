@@ -1,19 +1,21 @@
 """Text for a person."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from besom.model import Finding, Report
-from besom.report import place, skips_in_words, tally
-from besom.text import clip, count, inert
+from besom.report import baseline_in_words, place, remarks, skips_in_words, tally
+from besom.text import count, inert
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "dim": "2"}
+_REMARK = "       = "
 
 
 class Style(NamedTuple):
     colour: bool = False
     brief: bool = False  # under a hook runner
+    failing: tuple[str, ...] = ("error",)  # the severities that fail the run
     fix_command: str = "besom fix"
     check_command: str = "besom check"
 
@@ -21,45 +23,36 @@ class Style(NamedTuple):
         return f"\033[{_COLOURS[role]}m{inert(text)}\033[0m" if self.colour else inert(text)
 
 
-def render(report: Report, style: Style = Style()) -> str:  # noqa: B008
-    return "".join(f"{line}\n" for line in (_brief if style.brief else _full)(report, style))
+PLAIN = Style()
+
+
+def render(report: Report, style: Style = PLAIN) -> str:
+    lines = _brief(report, style) if style.brief else _full(report, style)
+    return "".join(f"{line}\n" for line in lines)
 
 
 def entry(finding: Finding, style: Style) -> Iterator[str]:
     label = f"{style.paint(finding.severity, finding.severity)} {style.paint(f'[{finding.rule}]', 'dim')}"
     yield f"{style.paint(place(finding), 'bold')}: {label} {inert(finding.message)}"
-    if finding.excerpt.strip(" -"):
-        yield style.paint(f"  {finding.span.line:>4} | {_excerpt(finding)}", "dim")
-    fixes = (finding.fix, *finding.fix.further) if finding.fix else ()
-    notes = [finding.evidence, finding.advice, *(f"Fix ({fix.safety}): {fix.title}." for fix in fixes)]
-    yield from (f"       = {inert(note)}" for note in notes if note)
-
-
-def _excerpt(finding: Finding) -> str:
-    """Of a long line, the part that the finding is about."""
-    at = finding.excerpt.find(finding.data.get("recorded") or finding.data.get("target") or "")
-    return clip(finding.excerpt if at < 70 else "…" + finding.excerpt[at - 40 :], 110)
-
-
-def _fix_hint(findings: list[Finding], style: Style) -> str:
-    fixes = [finding.fix for finding in findings if finding.fix]
-    safe = sum(fix.safety == "safe" for fix in fixes)
-    return f" {len(fixes):,} can be fixed ({safe:,} safely): run `{style.fix_command}`." if fixes else ""
+    if finding.excerpt:
+        yield style.paint(f"  {finding.span.line:>4} | {finding.excerpt}", "dim")
+    yield from (_REMARK + inert(remark) for remark in remarks(finding))
 
 
 def account_lines(report: Report, style: Style) -> Iterator[str]:
+    """What each hook read and measured. When several ran, their names stand in the margin."""
+    margin = max(map(len, report.accounts)) + 2 if len(report.accounts) > 1 else 0
     for hook, account in report.accounts.items():
-        if len(account.lines) == 1:
-            yield f"{style.paint(hook, 'bold')}: {inert(account.lines[0])}"
-        elif account.lines:
-            yield f"{style.paint(hook, 'bold')}:"
-            yield from (f"  {inert(line)}" for line in account.lines)
+        for position, line in enumerate(account.lines):
+            label = hook if margin and not position else ""
+            yield (label and style.paint(label, "bold")) + " " * (margin - len(label)) + inert(line)
 
 
 def review_lines(report: Report, style: Style) -> Iterator[str]:
     if doubtful := [finding for finding in report.findings if _for_review(finding)]:
         yield style.paint("REVIEW (no fix: only you can tell)", "bold")
-        yield from (line for finding in doubtful for line in entry(finding, style))
+        for finding in doubtful:
+            yield from entry(finding, style)
         yield ""
 
 
@@ -70,36 +63,50 @@ def _for_review(finding: Finding) -> bool:
 def _full(report: Report, style: Style) -> Iterator[str]:
     for finding in report.findings:
         if not _for_review(finding):
-            yield from (*entry(finding, style), "")
+            yield from entry(finding, style)
+            yield ""
     yield from review_lines(report, style)
-    yield from (style.paint(line, "dim") for line in skips_in_words(report))
-    if report.baseline:
-        stale = report.baseline["unmatched"]
-        tail = f"; {count(stale, 'entry no longer matches', 'entries no longer match')} (run `besom baseline`)" * bool(
-            stale
-        )
-        yield f"The baseline hides {count(report.baseline['matched'], 'finding')}{tail}."
-    yield from account_lines(report, style)
+    left_out = [style.paint(line, "dim") for line in skips_in_words(report) + baseline_in_words(report)]
+    paragraphs = [left_out, list(account_lines(report, style)), _verdict(report, style)]
+    if list(report.accounts) == ["tasks"]:  # its walkthrough closes with a tally of its own
+        paragraphs.append(paragraphs.pop(1))
+    for position, paragraph in enumerate(filter(None, paragraphs)):
+        if position:
+            yield ""
+        yield from paragraph
+
+
+def _verdict(report: Report, style: Style) -> list[str]:
     if report.findings:
-        yield ""
-        yield style.paint(f"Found {tally(report.findings)}.", "bold") + _fix_hint(list(report.findings), style)
-    elif len(report.accounts) > 1:
-        yield ""
-        yield "No findings."
+        return [style.paint(f"Found {tally(report.findings)}.", "bold"), *_fix_hint(report.findings, style)]
+    # A single hook has said it in its own words, which may be that there was nothing to look at.
+    return ["No findings."] if len(report.accounts) > 1 else []
+
+
+def _fix_hint(findings: Sequence[Finding], style: Style) -> list[str]:
+    safeties = [finding.fix.safety for finding in findings if finding.fix]
+    offers = []
+    if safe := safeties.count("safe"):
+        offers.append(count(safe, "safe fix", "safe fixes"))
+    if asking := safeties.count("ask"):
+        offers.append(count(asking, "fix that asks first", "fixes that ask first"))
+    return [inert(f"Run `{style.fix_command}` for {' and '.join(offers)}.")] if offers else []
 
 
 def _brief(report: Report, style: Style) -> Iterator[str]:
-    shown, rest = list[Finding](), list[Finding]()
-    for finding in report.findings:
-        outside = os.path.isabs(finding.span.path)
-        (shown if finding.touched or (finding.severity == "error" and (finding.blocks or outside)) else rest).append(
-            finding
-        )
+    shown = [finding for finding in report.findings if _urgent(finding, style)]
+    rest = [finding for finding in report.findings if not _urgent(finding, style)]
     for finding in shown:
         yield from entry(finding, style)
         if os.path.isabs(finding.span.path):
-            yield "       = This is outside the repository, so it does not fail the commit."
-    if hint := _fix_hint(shown, style):
-        yield hint.strip()
+            yield _REMARK + "This is outside the repository, so it does not fail the commit."
+    yield from _fix_hint(shown, style)
     if rest:
-        yield f"{'Also ' if shown else ''}{tally(rest)} not shown; see `{style.check_command}`."
+        yield inert(f"Not blocking: {tally(rest)}. Run `{style.check_command}` for details.")
+
+
+def _urgent(finding: Finding, style: Style) -> bool:
+    """Whether a hook runner shows it in full. Whatever fails the run is shown."""
+    if finding.severity == "error":
+        return finding.blocks or finding.touched or os.path.isabs(finding.span.path)
+    return finding.touched or (finding.blocks and finding.severity in style.failing)

@@ -12,7 +12,8 @@ function filter() {
       !sought.every((word) => content.includes(word));
   }
   const shown = findings.filter((finding) => !finding.hidden).length;
-  document.getElementById("shown").textContent = `${shown} of ${findings.length}`;
+  document.getElementById("shown").textContent = findings.length ? `${shown} of ${findings.length}` : "";
+  document.getElementById("none").hidden = shown > 0;
 }
 
 form.addEventListener("input", filter);

@@ -1,0 +1,92 @@
+"""The geometry of the HTML report's picture of a memory file. Positions are percentages of the bar."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from besom.model import Report
+from besom.text import count
+
+_ROOM_PAST_CAP = 1.04
+_UNITS = {"utf-16": "UTF-16 units"}
+
+
+class Part(NamedTuple):
+    title: str
+    label: str
+    width: float
+    finished: bool = False  # a fix can archive it
+
+
+class Gauge(NamedTuple):
+    path: str
+    status: str
+    percent: int
+    cap_at: float
+    cap_label: str
+    caption: str
+    parts: Sequence[Part]
+    gap: tuple[float, float] | None = None  # start and width of what is never loaded
+    lost: Sequence[str] = ()
+    lost_from: int | None = None
+
+
+def gauges(report: Report) -> list[Gauge]:
+    """The fullest first."""
+    measures = {hook: account.measures for hook, account in report.accounts.items()}
+    finished = {finding.span for finding in report.findings if "archive" in finding.data}
+    found = [_budget(file, finished) for file in measures.get("memory", {}).get("files", ())]
+    cap = next((rule.options["cap"] for rule in report.rules.values() if rule.check == "over_cap"), None)
+    if cap:
+        found += [_hot(file, cap) for file in measures.get("hot-memory", {}).get("files", ())]
+    return sorted(found, key=lambda gauge: -gauge.percent)
+
+
+def _budget(file: Mapping[str, Any], finished: set[Any]) -> Gauge:
+    """A file's sections, on the scale of whichever cap it is nearer to."""
+    unit, max_size = _UNITS.get(file["unit"], file["unit"]), max(1, file["max_size"])
+    if file["max_lines"] and file["lines"] / file["max_lines"] >= file["units"] / max_size:
+        measure, cap, noun = "lines", file["max_lines"], "lines"
+    else:
+        measure, cap, noun = "units", max_size, unit
+    step = 100 / max(file[measure], cap * _ROOM_PAST_CAP)
+    top = file[measure] - sum(section[measure] for section in file["outline"])
+    parts = [Part("", f"{top:,} {noun}", top * step)] if top > 0 else []
+    for section in file["outline"]:
+        label = f"{section['title']}: {section[measure]:,} {noun}"
+        parts.append(
+            Part(section["title"], label, section[measure] * step, (file["path"], section["line"]) in finished)
+        )
+    caption = f"{count(file['lines'], 'line')}; {file['units']:,} of {file['max_size']:,} {unit}."
+    caption += f" Loader: {file['loader']}."
+    excess = max(0, file[measure] - cap) * step
+    gap = (cap * step, excess) if file["cut_line"] else None
+    if file["resume_line"]:
+        caption += f" It drops the middle, lines {file['cut_line']} to {file['resume_line'] - 1}."
+        line_width = file[measure] * step / max(file["lines"], file["resume_line"])  # as if all lines were as long
+        gap = ((file["cut_line"] - 1) * line_width, (file["resume_line"] - file["cut_line"]) * line_width)
+    return Gauge(
+        path=file["path"],
+        status=file["status"],
+        percent=round(100 * file[measure] / cap),
+        cap_at=cap * step,
+        cap_label=f"{cap:,} {noun}",
+        caption=caption,
+        parts=parts,
+        gap=gap,
+        lost=file["lost"],
+        lost_from=file["cut_line"],
+    )
+
+
+def _hot(file: Mapping[str, Any], cap: int) -> Gauge:
+    """Hot memory is never cut, and must stay under its cap."""
+    held, step = count(file["lines"], "line"), 100 / max(file["lines"], cap * _ROOM_PAST_CAP)
+    return Gauge(
+        path=file["path"],
+        status="OVER" if file["lines"] >= cap else "OK",
+        percent=round(100 * file["lines"] / cap),
+        cap_at=cap * step,
+        cap_label=f"{cap:,} lines",
+        caption=f"{held}, loaded in every conversation.",
+        parts=[Part("", held, file["lines"] * step)],
+    )
