@@ -55,6 +55,16 @@ def test_the_task_report_ends_with_its_own_tally(project):
     assert "Found 2 errors." in out and out.endswith("\n2 tasks flagged out of 3.\n")
 
 
+def test_a_long_walkthrough_is_abridged_only_beside_other_hooks():
+    long = {"tasks": Account({}, (*(f"task-{n}" for n in range(100)), "The tally."))}
+    assert len(render(report(accounts=long)).splitlines()) == 101
+    assert render(report(accounts={"cruft": Account({})} | long)).splitlines()[19:22] == [
+        "       task-19",
+        "       … 80 more lines; `besom-tasks` prints them all.",
+        "       The tally.",
+    ]
+
+
 def test_a_hook_with_nothing_to_check_says_where_it_looked(project):
     out = project.besom("besom-memory").out
     assert str(project.home_store) in out and "No findings" not in out

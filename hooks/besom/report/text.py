@@ -9,6 +9,7 @@ from besom.report import baseline_in_words, place, remarks, skips_in_words, tall
 from besom.text import count, inert
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "dim": "2"}
+_ACCOUNT_LINES = 40
 _REMARK = "       = "
 
 
@@ -43,9 +44,17 @@ def account_lines(report: Report, style: Style) -> Iterator[str]:
     """What each hook read and measured. When several ran, their names stand in the margin."""
     margin = max(map(len, report.accounts)) + 2 if len(report.accounts) > 1 else 0
     for hook, account in report.accounts.items():
-        for position, line in enumerate(account.lines):
+        for position, line in enumerate(_abridged(hook, account.lines) if margin else account.lines):
             label = hook if margin and not position else ""
             yield (label and style.paint(label, "bold")) + " " * (margin - len(label)) + inert(line)
+
+
+def _abridged(hook: str, lines: Sequence[str]) -> Sequence[str]:
+    """A walk through hundreds of tasks would scroll the other hooks' findings away. Its last line sums it up."""
+    if len(lines) <= _ACCOUNT_LINES:
+        return lines
+    shown = lines[: _ACCOUNT_LINES // 2]
+    return [*shown, f"… {len(lines) - len(shown) - 1:,} more lines; `besom-{hook}` prints them all.", lines[-1]]
 
 
 def review_lines(report: Report, style: Style) -> Iterator[str]:
