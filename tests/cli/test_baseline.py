@@ -26,7 +26,7 @@ VERSION_1 = """\
   {"fingerprint": "7c97d558a3c2", "hook": "store", "rule": "index-dangling-link", "path": "memory/MEMORY.md"},
   {"fingerprint": "e988f4ebe7f1", "hook": "hot-memory", "rule": "hot-memory-over-cap", "path": "notes/hot-memory.md"}
 ]}
-"""  # noqa: E501
+"""
 
 
 def recorded(project):

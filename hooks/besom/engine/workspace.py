@@ -13,7 +13,7 @@ from besom.read import paths
 from besom.text import count
 
 DEPTH = 3
-_PATH_KEYS = ("path", "into")
+_PATH_KEYS = ("path", "into", "archive")
 
 
 def members(root: str, excluded: Callable[[str], bool], enters: Callable[[str], bool] = lambda _: True) -> list[str]:
