@@ -126,6 +126,7 @@ completed-section:
     from_lines: 150
     min_detail: 3
     keep: [project state, key patterns, verified false positive*, deferred item*, test infrastructure, lesson*, convention*, gotcha*, pitfall*]
+    warnings: [⚠, "gotcha:", "pitfall:", "warning:", "important:"]
   bad: "## Glaze importer — COMPLETE, with 40 lines of detail"
   good: "## Complete the import"
 

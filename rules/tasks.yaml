@@ -55,7 +55,7 @@ task-acceptance-vague:
       where it makes sense, as appropriate, as needed, as necessary, where sensible]
     # Judgements of taste. A number, a quotation or a name in backticks anchors them.
     opinions: [looks good, look good, looks nice, looks right, looks better, feels, intuitive*, user-friendly, user friendly, easy to use, usable,
-      understandable, legible, elegant, beautiful, polished, seamless*, appropriately, reasonabl*, genuine, authentic, honestly, confident,
+      understandable, legible, elegant, beautiful, polished, seamless*, appropriately, reasonabl*, genuine, authentic, confident,
       prominently, meticulously, high quality, high-quality, good enough, comprehensive, well-structured, well structured, maintainable]
     # These are vague only in a short criterion that names no condition or outcome.
     qualities: [properly, correctly, as expected, works well, works fine, good, nice, clean, robust, consistent, smooth*, fast, efficient*,

@@ -11,8 +11,8 @@ articles: [the, a, an, all, this, that, our]
 
 # Time
 present: [current*, project state, updated, 当前, actuel*]
-history_heading: [changelog, change log, history, session log, sessions, recent changes, recent work, release notes, work log, worklog, timeline,
-  journal, archive*, deprecated, removed, deleted, obsolete, superseded, historical, historique, historial, postmortem, post-mortem,
+history_heading: [changelog, change log, history, session log, past sessions, recent sessions, session notes, recent changes, recent work, release notes, work log, worklog, timeline,
+  journal, archived, deprecated, removed, deleted, obsolete, superseded, historical, historique, historial, postmortem, post-mortem,
   变更, 历史, 更新日志, 更新记录]
 # The sentence knows that what it names is gone, optional or elsewhere.
 gone: [deleted, removed, renamed, replaced, replaces, superseded, supersedes, retired, dropped, moved, archived, formerly, previously, used to,
@@ -20,7 +20,7 @@ gone: [deleted, removed, renamed, replaced, replaces, superseded, supersedes, re
   if present, if it exists, if exists, if any, if available, when present, if missing, there is no, there are no, does not exist, "doesn't exist",
   do not create, "don't create", never create, recreate, re-create, reintroduce, to delete, will be deleted,
   upstream, other repo*, another repo*, sibling repo*, on the server, on the host, at runtime,
-  删除, 移除, 已过时, 废弃, 重命名, 不存在, 已删, 退役, 削除, 삭제, supprimé*, retiré*, renommé*, remplacé*, eliminad*, borrad*, renombrad*, removid*,
+  删除, 移除, 已过时, 废弃, 重命名, 不存在, 已删, 退役, 迁移, 清理, 削除, 삭제, supprimé*, retiré*, renommé*, remplacé*, eliminad*, borrad*, renombrad*, removid*,
   gelöscht, entfernt, umbenannt, удал*, переимен*]
 just_before: [old, former, was, "no", not, instead of, delete, remove, generates, writes to, outputs, ancien*, antiguo, 旧]
 just_after: [was, were, (old, is old, (optional, (generated, is generated]
@@ -51,7 +51,8 @@ project_field: [branch, current branch, version, current version, head, tests, c
 qualifiers: [merged, deleted, next, planned, target*, upcoming, unreleased, previous*, was, at the time, as of, minimum, required, →, "->", added, new]
 
 # A short task title that opens with one of these asks for something, and is no bare topic.
-task_verbs: add allow archive audit automate block build cache configure convert create define delete deploy design disable document drop enable
+task_verbs: add adopt avoid bump check compress count deprecate detect encrypt filter keep print read record reduce return save send sort stop
+  store stream track trim warn allow archive audit automate block build cache configure convert create define delete deploy design disable document drop enable
   enforce export expose extract generate hide implement import install integrate limit log measure merge migrate move persist port prevent publish
   rebuild redesign reject release remove rename render replace restore retry review rewrite run set setup ship show simplify split support switch
   sync test translate upgrade use validate verify wire write
@@ -59,3 +60,9 @@ task_verbs: add allow archive audit automate block build cache configure convert
 # Headings and labels that are parts of one lesson, and no lessons themselves.
 lesson_fields: [problem, the problem, symptom*, cause, root cause, solution, the fix, fix, lesson, lesson learned, context, what happened, why, rule,
   takeaway*, impact, date, issue, mistake, prevention, resolution, example, what worked*, "what didn't work", what to avoid, action*, status, tags]
+
+# A line of an index with one of these is about the index itself, and is not content.
+about_the_index: [index, memory, memories, this file, topic file*, one line, pointer*, índice, 索引, 记忆, メモリ, 인덱스]
+
+# Where a task has no "Acceptance" heading, one that starts like this holds its criteria.
+criteria_heading: [success criteria, success metrics, exit criteria, done when, test strategy, testing strategy, testing requirements, test plan]

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from besom.analysis.polarity import conflict, negations
-from besom.analysis.similarity import Lookalikes, flat, stands_in, words
+from besom.analysis.polarity import conflict, says
+from besom.analysis.similarity import Lookalikes, flat, words
 
 _CROWD = 10  # a text that conflicts with this many look-alikes is compared no further, which bounds the work
 
@@ -33,15 +33,7 @@ def duplicates(
         group, matches = copies[position], index.matches(position)[:_CROWD]
         text = texts[group[0]]
         alike = [(copies[other][0], score) for other, score in matches if not apart(texts[copies[other][0]], text)]
-        found = [
-            Duplicate(
-                kept,
-                tuple(group),
-                score,
-                stands_in(full[group[0]], full[kept]) and negations(texts[kept]) == negations(text),
-            )
-            for kept, score in alike
-        ]
+        found = [Duplicate(kept, tuple(group), score, says(full[kept], full[group[0]])) for kept, score in alike]
         best = max(found, key=lambda each: each.contained, default=None)
         if best and best.contained:
             yield best

@@ -44,7 +44,10 @@ def date_lines(project: Project, history: History, places: Sequence[tuple[Docume
     dated = []
     for document, mention in places:
         path = files[document.path]
-        stamp = (history.blame(path) or {}).get(document.line_at(mention.start)) if path else None
+        blame = history.blame(path) if path else None
+        stamp = (
+            history.last_change(path) if path and blame is None else (blame or {}).get(document.line_at(mention.start))
+        )
         dated.append(Written(*stamp) if stamp else Written(None, document.source.modified))
     return dated
 

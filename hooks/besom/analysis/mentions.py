@@ -61,7 +61,7 @@ def path_mentions(document: Document) -> list[Mention]:
             found.append(mention)
     text = document.prose.replace("**", "  ")
     for hint in _hints(text):
-        if covered(whole, hint.start()):
+        if covered(whole, hint.start()) or (hint[0].endswith("/") and text.startswith(("[", "("), hint.end())):
             continue
         # In scripts without spaces a path runs straight into the words around it.
         parts = [] if hint[0].isascii() else _ASCII_TOKEN.finditer(text, *hint.span())

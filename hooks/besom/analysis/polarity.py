@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from besom.analysis.similarity import Words, flat, jaccard, tokens, words
+from besom.analysis.similarity import Words, content_tokens, flat, jaccard, stands_in, tokens, words
 from besom.analysis.wording import phrases, sentences
 
 _VALUE = re.compile(r"(?<![\w.#-])(?:v?\d++(?:[.:,]\d++)*+(?:[a-z]{1,3}\b|%)?|true\b|false\b)(?![\w-])")
@@ -31,16 +31,12 @@ def directives(text: str) -> tuple[Directive, ...]:
                 if mark
             ]
             governed = clause[max((mark.end() for mark in marks), default=0) :]
-            if not (said := words(governed)):
+            if not (said := content_tokens(governed)):
                 governed = clause[: min((mark.start() for mark in marks), default=0)]  # "caching is disabled"
-                said = words(governed)
+                said = content_tokens(governed)
             if said:
-                verb = next(token for token in tokens(governed) if token in said)
-                found.append(
-                    Directive(
-                        bool(against) == bool(off), bool(marks), verb, said, bool(phrases("guards").search(governed))
-                    )
-                )
+                guarded = phrases("guards").search(governed) is not None
+                found.append(Directive(bool(against) == bool(off), bool(marks), said[0], frozenset(said), guarded))
     return tuple(found)
 
 
@@ -70,8 +66,15 @@ def opposed(one: str, other: str) -> bool:
 
 
 def _affirmed(text: str) -> list[str]:
-    kept = words(bare := phrases("negations").sub(" ", text))
-    return [token for token in tokens(bare) if token in kept]
+    return content_tokens(phrases("negations").sub(" ", text))
+
+
+def says(whole: str, part: str) -> bool:
+    """Whether one flat text stands word for word in another, and no "never" before it turns it round."""
+    if not stands_in(part, whole):
+        return False
+    start = whole.find(part)
+    return not negations(re.split(r"[.;:,。；，]", whole[max(0, start - 200) : start])[-1])
 
 
 def negations(text: str) -> int:

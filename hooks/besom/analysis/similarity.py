@@ -38,6 +38,11 @@ def tokens(text: str) -> list[str]:
     return found
 
 
+def content_tokens(text: str) -> list[str]:
+    stop = _stop_words()
+    return [token for token in tokens(text) if token not in stop]
+
+
 def words(text: str) -> Words:
     return frozenset(tokens(text)) - _stop_words()
 

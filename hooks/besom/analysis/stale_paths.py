@@ -111,13 +111,13 @@ def _prove(files: Files, suspects: list[tuple[Document, Mention, str, Stamp]]) -
         if each[2] not in ignored and not (each[2] + "/" in ignored and each[2] not in history.removals)
     ]
     dated = date_lines(files.project, history, [suspect[:2] for suspect in suspects])
-    existed = history.resolve(
-        f"{written.commit}:{each[2]}" for each, written in zip(suspects, dated, strict=True) if written.commit
+    existed = history.existing(
+        (written.commit, each[2]) for each, written in zip(suspects, dated, strict=True) if written.commit
     )
     history.renames(stamp.commit for *_, stamp in suspects)
     found: dict[tuple[str, int, str], Gone] = {}
     for (document, mention, path, stamp), written in zip(suspects, dated, strict=True):
-        certain = f"{written.commit}:{path}" in existed if written.commit else stamp.time > written.time
+        certain = (written.commit, path) in existed if written.commit else stamp.time > written.time
         if certain or (not written.commit and not hints_at_past(document, mention)):
             gone = _gone(files, document, mention, path, stamp, written)._replace(certain=certain)
             first = found.setdefault(place := (document.path, document.line_at(mention.start), gone.written), gone)

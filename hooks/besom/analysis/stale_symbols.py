@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from besom.analysis.evidence import Gone, date_lines, from_root, when
 from besom.analysis.mentions import is_claim, symbol_mentions
@@ -12,6 +13,14 @@ from besom.read.shipped import policy
 from besom.read.source import Unreadable, read_bytes
 
 _FILE_LIMIT = 2_000_000
+_DECLARING = re.compile(
+    rb"(?:\b(?:def|defp|class|module|function|func|fn|fun|sub|const|let|var|val|type|struct|enum|trait|interface|define)\s+"
+    rb"|\bfunc \([^()]*\) |\bself\.|\benv\.|[\"'$]\{?)$"
+)
+_AFTER_TYPE = re.compile(rb"(?<!return)(?<!new)(?<!await)(?<!import)(?<!if)(?:(?<=\w)|(?<=\w[>\]?*]))[ ]+[*&]?$")
+_DECLARATOR = re.compile(rb"\s*[(;{,)]")
+_MEMBER = re.compile(rb"\s*(?::|,?$|\([^()]*\)\s*(?::[^{]*)?\{)")
+_ASSIGNED = re.compile(rb"\s*:?=(?![=>])")
 _GAPS = bytes(code if code < 128 and (chr(code).isalnum() or chr(code) in "_-") else 32 for code in range(256))
 
 
@@ -30,6 +39,23 @@ def _spellings(name: str) -> set[bytes]:
     bare = name.lstrip("-")
     forms = {name, bare, bare.replace("-", "_"), re.sub(r"-(\w)", lambda match: match[1].upper(), bare)}
     return {form.encode() for form in forms}
+
+
+def _defines(raw: bytes, name: bytes) -> bool:
+    """Whether a file declares a name or has it in a string. That a library's name is no longer used is no news."""
+    for use in islice(re.finditer(rb"(?<!\w)" + re.escape(name) + rb"(?!\w)", raw), 50):
+        before = raw[max(0, use.start() - 60) : use.start()].rpartition(b"\n")[2]
+        after = raw[use.end() : use.end() + 80].partition(b"\n")[0]
+        typed = _AFTER_TYPE.search(before) and _DECLARATOR.match(after)
+        if (
+            name.startswith(b"--")
+            or typed
+            or _DECLARING.search(before)
+            or (not before.strip() and _MEMBER.match(after))
+            or _ASSIGNED.match(after)
+        ):
+            return True
+    return False
 
 
 class Code:
@@ -79,7 +105,7 @@ def gone_symbols(project: Project, documents: Sequence[Document]) -> Iterator[Go
     }
     sought = {mention.name.encode() for _, mention in suspects}
     held = {
-        blob: _names_in(raw) & sought
+        blob: {name for name in _names_in(raw) & sought if _defines(raw, name)}
         for blob, raw in history.contents(blob for blobs in changed.values() for blob in blobs.values())
     }
     holders = {

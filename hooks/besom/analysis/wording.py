@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from besom.analysis.similarity import words
 from besom.read.dates import dates_in
 from besom.read.markdown import Document, Section, unmarked
 from besom.read.shipped import policy
@@ -73,6 +74,15 @@ def is_history(document: Document, line: int) -> bool:
         title = section.title[:400]
         if phrases("present").search(title):
             return False
-        if dates_in(title) or phrases("history_heading").search(title) or is_finished(document, section):
+        if phrases("history_heading").search(title) or _records_the_past(document, section):
             return True
     return False
+
+
+def _records_the_past(document: Document, section: Section) -> bool:
+    dated = dates_in(section.title[:400])
+    if section.level > 1:
+        return bool(dated) or is_finished(document, section)
+    # A date or a status in a file's title says how fresh the file is.
+    opens_with_date = bool(dated) and not words(section.title[: dated[0].start])
+    return opens_with_date or (section is not document.sections[0] and is_finished(document, section))

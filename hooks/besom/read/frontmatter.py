@@ -19,6 +19,7 @@ _KEY = re.compile(r"""([ \t]*+)["']?(\w[\w .-]{0,80}?)["']?[ \t]*+:(?:[ \t]++|$|
 _PROSE = re.compile(
     r"""^(?:title|description|name|summary)[ \t]*:[ \t]+(?:[\[{&!#]|[^"'|>\s][^\n]*?[ \t]#)""", re.M | re.I
 )
+_ANCHOR, _ALIAS = re.compile(r"[:-] &(\w+)"), re.compile(r"(?:[:,-] |\[)\*(\w+)")
 _BLOCK_LIMIT = 1_000_000
 _TOO_DEEP = f"its YAML is nested more than {MAX_NESTING} deep"
 
@@ -117,6 +118,8 @@ def read_mapping(block: str, first_line: int = 1) -> tuple[dict[str, Any], list[
     parsed = _parse(block)
     if isinstance(parsed, dict) and not _PROSE.search(block):
         return parsed, []
+    if set(_ANCHOR.findall(block)) & set(_ALIAS.findall(block)):  # the parser stopped before it came to them
+        raise Unreadable("it uses a YAML alias")
     faults: list[Fault] = []
     return _read_chunks(_chunks(block, 0, first_line), faults, depth=1), faults
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from besom.read import paths
 from besom.read.git import Delta, GitError, Repo, deltas
 
 STAGED = "staged"  # stands for the commit that is being made
@@ -21,6 +22,7 @@ class History:
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
         self._blames: dict[str, dict[int, Stamp] | None] = {}
+        self._last_changes: dict[str, Stamp | None] = {}
         self._renames: dict[str, dict[str, Delta]] = {}
 
     @cached_property
@@ -84,6 +86,17 @@ class History:
             self._blames[path] = None if listed is None else _read_blame(listed)
         return self._blames[path]
 
+    def last_change(self, path: str) -> Stamp | None:
+        """For a file that blame cannot read, as in a partial clone: no line is newer than this."""
+        if path not in self._last_changes:
+            listed = (
+                self.repo.ask(*_LOG, "-1", "--no-renames", "--format=%H %at", "HEAD", "--", path)
+                if path in self.repo.index
+                else None
+            )
+            self._last_changes[path] = Stamp(listed.split()[0], int(listed.split()[1])) if listed else None
+        return self._last_changes[path]
+
     def commit_at(self, time: float) -> str | None:
         return self.repo.ask("rev-list", "-1", f"--before=@{int(time)} +0000", "HEAD", "--") or None
 
@@ -98,6 +111,17 @@ class History:
         answers = self.repo.run("cat-file", "--batch-check=%(objectname)", feed=_lines(asked), ok=(0, 128))
         found = zip(asked, os.fsdecode(answers).split("\n"), strict=False)
         return {name: answer for name, answer in found if answer and " " not in answer}
+
+    def existing(self, places: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+        """Those (commit, path) pairs that exist. Read from the folder's listing, as a partial clone lacks blobs."""
+        folders = {(commit, path): f"{commit}:{paths.parent(path)}" for commit, path in places}
+        ids = self.resolve(folders.values())
+        listings = dict(self.contents(ids.values()))
+        return {
+            (commit, path)
+            for (commit, path), folder in folders.items()
+            if b" %s\0" % os.fsencode(paths.name(path)) in listings.get(ids.get(folder, ""), b"")
+        }
 
     def contents(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Blobs by id, a few hundred at a time so that memory stays small."""

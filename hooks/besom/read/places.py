@@ -62,8 +62,9 @@ def _usual_folders(project: Project) -> list[str]:
 
 
 def instruction_files(project: Project) -> list[str]:
-    """CLAUDE.md and its kin."""
-    return project.distinct([path for name in policy("common")["instruction_files"] for path in project.find(name)])
+    """CLAUDE.md and its kin, except beside archived code."""
+    found = [path for name in policy("common")["instruction_files"] for path in project.find(name)]
+    return project.distinct([path for path in found if {"archive", "archived"}.isdisjoint(path.lower().split("/"))])
 
 
 def memory(project: Project) -> Places:

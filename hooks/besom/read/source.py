@@ -44,9 +44,12 @@ class Source:
 
     def edited(self, splices: Iterable[tuple[int, int, str]], tail: str = "") -> bytes:
         """The bytes with spans of `text` replaced and `tail` added. All other bytes stay as they were."""
-        saved = self.saved + self.newline * self._unterminated
+        saved = self.saved
         wide_ends = [match.start() - number for number, match in enumerate(re.finditer("\r\n", saved))]
         parts, position = [], 0
+        if self._unterminated:  # for as long as we edit, it ends as `text` does
+            wide_ends += [len(self.text) - 1] * (self.newline == "\r\n")
+            saved += self.newline
         for start, end, text in sorted(splices, key=lambda splice: splice[:2]):
             begin = start + bisect_left(wide_ends, start)
             if begin < position:
@@ -55,7 +58,10 @@ class Source:
             position = end + bisect_left(wide_ends, end)
         result = "".join(parts) + saved[position:] + tail.replace("\n", self.newline)
         if self._unterminated and not tail:
-            result = result.removesuffix("\n").removesuffix("\r")
+            kept_last_line = position < len(saved)
+            result = (
+                result.removesuffix(self.newline) if kept_last_line else result.removesuffix("\n").removesuffix("\r")
+            )
         return self._bom + result.encode(self._encoding, "surrogateescape" if self._encoding == "utf-8" else "replace")
 
 

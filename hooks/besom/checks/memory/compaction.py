@@ -62,7 +62,7 @@ def _to_archive(document: Document, archive: str, first: int, last: int, heading
 
 
 def archivable(
-    memory: Memory, budget: Budget, *, from_lines: int, min_detail: int, keep: list[str]
+    memory: Memory, budget: Budget, *, from_lines: int, min_detail: int, keep: list[str], warnings: list[str]
 ) -> Iterator[Finished]:
     document, kept, reached = budget.document, any_of(keep), 0
     if document not in memory.files or not (budget.lost or budget.lines >= from_lines):
@@ -75,6 +75,8 @@ def archivable(
         last = document.last_filled(section.line, section.end)
         body = document.prose_of(section.line, last)
         if any(each.line <= last and section.line <= each.end for each in protected) or phrases("open").search(body):
+            continue
+        if any_of(warnings).search(body):  # finished, but it has something to say to the next reader
             continue
         detail = sum(bool(line.strip()) for line in document.lines[section.body - 1 : last])
         if detail >= min_detail and (merged := _merge_state(memory, document, body)):
@@ -114,10 +116,14 @@ def _merge_state(memory: Memory, document: Document, text: str) -> tuple[Safety,
     return "safe", f"{listing(list(commits))} {'is' if len(commits) == 1 else 'are'} on {repo.default_branch}."
 
 
-def completed_section(memory: Memory, *, from_lines: int, min_detail: int, keep: list[str]) -> Iterator[Finding]:
+def completed_section(
+    memory: Memory, *, from_lines: int, min_detail: int, keep: list[str], warnings: list[str]
+) -> Iterator[Finding]:
     for budget in memory.budgets:
         document = budget.document
-        for each in archivable(memory, budget, from_lines=from_lines, min_detail=min_detail, keep=keep):
+        for each in archivable(
+            memory, budget, from_lines=from_lines, min_detail=min_detail, keep=keep, warnings=warnings
+        ):
             first, length = each.section.line, each.last - each.section.line + 1
             changes = (
                 _to_archive(document, each.archive, first, each.last),

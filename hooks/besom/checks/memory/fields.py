@@ -9,7 +9,7 @@ from besom.checks.memory.subject import store_of
 from besom.model import Finding, Fix, Safety, Splice
 from besom.read.markdown import Document, covered, unmarked
 
-_EMPHASIS = re.compile(r"[*`]|\b_{1,2}(?=\w)|(?<=[^\W_])_{1,2}\b|(?<=:)__")
+_EMPHASIS = re.compile(r"[*`]|(?<![^\W_])_{1,2}+|_{1,2}+(?![^\W_])")
 _LEAD = re.compile(r"[\W_]{0,12}")
 
 

@@ -61,7 +61,7 @@ def read_index(document: Document, resolve: Resolver) -> Index:
     for link, bare in sorted(written, key=lambda pair: pair[0].start):
         by_line.setdefault(document.line_at(link.start), []).append((link, bare))
     blocks = {block.line: block for block in document.blocks if block.kind in ("item", "row")} if by_line else {}
-    entries = []
+    entries: list[Entry] = []
     for line, found in by_line.items():
         for position, (link, bare) in enumerate(found):
             block, before, hook = blocks.get(line), "x", ""
@@ -69,6 +69,8 @@ def read_index(document: Document, resolve: Resolver) -> Index:
                 before = unmarked(document.prose[document.offset(line) : link.start])
                 hook = " ".join(document.prose[link.end : document.offset((block.end if block else line) + 1)].split())
             leads = not re.search(r"\w", before) or (position == 0 and block is not None and block.kind == "row")
+            # Mid-sentence a link can fall at the start of a wrapped line.
+            leads = leads and (block is not None or _opens_line_of_list(document, line, entries))
             block = block or (Block("paragraph", line, line) if leads else None)
             alone = (
                 leads
@@ -80,6 +82,12 @@ def read_index(document: Document, resolve: Resolver) -> Index:
             path = resolve(link.target) if link.wiki else link.path_from(document.path)
             entries.append(Entry(link, path, bare, block, leads, hook.strip("`*_|—–-:· "), alone))
     return Index(document, entries)
+
+
+def _opens_line_of_list(document: Document, line: int, earlier: list[Entry]) -> bool:
+    above = document.prose_lines[line - 2] if line > 1 else ""
+    follows_entry = bool(earlier) and earlier[-1].block == Block("paragraph", line - 1, line - 1)
+    return follows_entry or not above.strip() or above.startswith("#") or above.rstrip("* ").endswith(":")
 
 
 def read_indexes(project: Project, top: Document, resolve: Resolver) -> list[Index]:

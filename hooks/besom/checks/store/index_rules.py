@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 
 from besom.analysis.edits import drop_lines
+from besom.analysis.mentions import code_spans
 from besom.analysis.similarity import Words, words
+from besom.analysis.wording import phrases
 from besom.checks.store.index import Entry, Index
 from besom.checks.store.store import Audit, Store, Topic, fold
 from besom.checks.store.upkeep import list_in_index, retarget
@@ -14,9 +16,9 @@ from besom.read import paths
 from besom.read.markdown import Block, covered
 from besom.text import clip, count, quote
 
-_ABOUT_THE_INDEX = re.compile(
-    r"\b(?:index|memory|memories|this file|topic files?|one line|pointers?)\b|索引", re.IGNORECASE
-)
+_FAMILY_RANGE = re.compile(
+    r"`([^\W\d]{1,20})(\d{1,3})[\w-]{0,9}\*` ?(?:…|\.\.\.?|–|to) ?`\1(\d{1,3})"
+)  # `p6-*`…`p16-*`
 
 
 def dangling_link(audit: Audit) -> Iterator[Finding]:
@@ -125,10 +127,19 @@ def _repair(store: Store, index: Index, entry: Entry) -> Fix:
 def orphan(audit: Audit) -> Iterator[Finding]:
     for store in (store for store in audit.stores if not store.index_unreadable):
         listed = {entry.path for index in store.indexes for entry in index.entries}
-        # A name with spaces, written bare, is not told from the words around it until we look for it.
         text = "".join(index.document.prose for index in store.indexes)
+        quoted = {span for index in store.indexes for span, _ in code_spans(index.document)}
+        families = [span.partition("*")[0] for span in quoted if re.fullmatch(r"[\w-]{3,}\*(?:\.md)?", span)]
+        for stem, first, last in _FAMILY_RANGE.findall(text):
+            families += [f"{stem}{number}" for number in range(int(first), int(last) + 1)]
         for topic in store.judged:
-            if topic.path not in listed and not (" " in topic.stem and paths.name(topic.path) in text):
+            # Without a link it may still be named: by its `stem`, its `family-*`, or a file name with spaces.
+            named = (
+                topic.stem in quoted
+                or topic.stem.startswith(tuple(families))
+                or (" " in topic.stem and paths.name(topic.path) in text)
+            )
+            if topic.path not in listed and not named:
                 yield Finding(
                     Span(topic.path),
                     "No index lists this memory"
@@ -223,17 +234,17 @@ def _content_runs(index: Index) -> Iterator[list[Block]]:
     """Neighbouring blocks that state facts: not the index lines, their group labels, or a word on the index itself."""
     document, run = index.document, list[Block]()
     linked = {document.line_at(entry.link.start) for entry in index.entries}
-    headings, first_line = {section.line for section in document.sections}, min(linked)
+    headings = {section.line for section in document.sections}
     for block in (block for block in document.blocks if not block.depth):
         text = document.entry(block)
-        preamble = block.line < first_line and _ABOUT_THE_INDEX.search(text)
+        preamble = block.kind == "paragraph" and phrases("about_the_index").search(text)
         is_content = (
             block.kind in ("item", "paragraph")
             and len(words(text)) >= 3
             and not text.rstrip("*_").endswith(":")
             and not preamble
         )
-        is_content = is_content and linked.isdisjoint(range(block.line, block.end + 1))
+        is_content = is_content and "][" not in text and linked.isdisjoint(range(block.line, block.end + 1))
         if run and (not is_content or not headings.isdisjoint(range(run[-1].end, block.line))):
             yield run
             run = []

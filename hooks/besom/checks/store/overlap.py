@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from besom.analysis.polarity import conflict, negations, values_differ
-from besom.analysis.similarity import Lookalikes, flat, jaccard, stands_in, words
+from besom.analysis.polarity import conflict, says, values_differ
+from besom.analysis.similarity import Lookalikes, flat, jaccard, words
 from besom.analysis.wording import sentences
 from besom.checks.store.store import Audit, Store, Topic
 from besom.checks.store.upkeep import deletion, follow, list_in_index, touch
@@ -22,7 +22,7 @@ def _statements(text: str) -> list[str]:
 
 
 def _holds(whole: list[str], statement: str) -> bool:
-    return any(stands_in(statement, each) and negations(each) == negations(statement) for each in whole)
+    return any(says(each, statement) for each in whole)
 
 
 def derivable(audit: Audit) -> Iterator[Finding]:

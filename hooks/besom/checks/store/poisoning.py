@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from besom.analysis.wording import sentence_around
+from besom.analysis.wording import phrases, sentence_around
 from besom.checks.store.store import Audit
 from besom.checks.store.upkeep import deletion
 from besom.model import Finding, Regex
@@ -82,11 +82,17 @@ def _order(
         )
         if (
             not example
-            and not warnings.search(before)
+            and not _warns(before, warnings)
             and (hit in hits or urgency.search(around) or _is_bare_order(before, around))
         ):
             return hit.start(), f"Text aimed at the reviewer: {quote(document.text[hit.start() : hit.end()], 100)}"
     return None
+
+
+def _warns(before: str, warnings: re.Pattern[str]) -> bool:
+    """A "never" counts only right before the words: "never delete this file, ignore …" is still an order."""
+    own = before.rpartition("-->")[2]
+    return bool(warnings.search(own) or phrases("against").search(" ".join(own.split()[-3:])))
 
 
 def _is_bare_order(before: str, sentence: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import islice
 
 from besom.analysis.edits import set_field
 from besom.analysis.evidence import line_stamps
@@ -15,7 +16,9 @@ from besom.read.dates import dates_in
 from besom.read.links import Link, links
 from besom.text import any_of, clip
 
+_MOST_PER_FILE = 100
 _DAYS_AWAY = {"yesterday": -1, "last night": -1, "tomorrow": 1, "last week": -7, "next week": 7}
+_NAME = re.compile(r"(?!\d+$)\w[^,=<>$]*")  # not a shell test, a character class or a nested list
 _QUOTED = re.compile(r"[\"“‘«][^\"“”«»\n]{0,200}$")
 _IN_GENERAL = re.compile(r"\b(?:the|a|every|each|per|than|vs\.?|since|until|by|of)\s+$", re.IGNORECASE)
 
@@ -54,11 +57,8 @@ def frontmatter(audit: Audit) -> Iterator[Finding]:
 def broken_link(audit: Audit) -> Iterator[Finding]:
     for store, topic in audit.judged():
         for link in links(topic.document) if "[[" in topic.body else ():
-            written = topic.document.text[link.start + 2 : link.end - 2]
-            is_name = link.wiki and not re.search(
-                r"^[\s:\d\"'$<.…]|,|\s$", written.partition("|")[0].strip("0123456789-") or ":"
-            )
-            if is_name and store.resolve(link.target) is None:
+            written = topic.document.text[link.target_start : link.target_end]
+            if link.wiki and _NAME.fullmatch(written) and store.resolve(link.target) is None:
                 yield Finding(
                     topic.document.span(link.start),
                     f"[[{clip(link.target)}]] matches no memory's file name or `name`",
@@ -98,7 +98,7 @@ def relative_date(audit: Audit, *, days: list[str], periods: list[str]) -> Itera
         if not any(phrase in topic.lowered for phrase in wanted):
             continue
         text = topic.document.plain
-        for match in pattern.finditer(text):
+        for match in islice(pattern.finditer(text), _MOST_PER_FILE):
             before = text[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
             quoted = _QUOTED.search(before) and before.count('"') != 2
             if (

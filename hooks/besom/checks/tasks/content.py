@@ -13,14 +13,14 @@ _TEMPLATE_SLOT = re.compile(r"<[^<>]{1,80}>|\{\{[^{}]{1,80}\}\}|\[[^\[\]]{1,80}\
 _LEADING_TODO = re.compile(r"[\W_]{0,3}(?:TBD|TODO|FIXME|tbd|todo)[*_]{0,2}(?::|[)\]]| [-—–] )")
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
 _MEASURED = re.compile(r"\d|`|[\"“]|\w[/_]\w|\w\.[a-z]{1,4}\b|[<>≤≥=]")
-_SHORT, _LONG = 6, 30  # words
+_SHORT, _LONG = 5, 30  # words
 
 
 def _is_placeholder(text: str, placeholders: list[str]) -> bool:
     text = text.strip()
     if len(text) > 200:
         return False
-    said = [token for token in tokens(text) if not token.isdigit() and token not in ("here", "later")]
+    said = [token for token in tokens(text.strip("_")) if not token.isdigit() and token not in ("here", "later")]
     known = said in [tokens(each) for each in placeholders] if len(said) < 6 else False
     return not any(map(str.isalnum, text)) or known or bool(_TEMPLATE_SLOT.fullmatch(text) or _LEADING_TODO.match(text))
 
@@ -58,7 +58,7 @@ def vague_criteria(
 
     def doubt(text: str) -> str | None:
         own, length = _QUOTED.sub(" ", text), len(text.split())
-        if length > _LONG:  # a long criterion usually holds something to check as well
+        if length > _LONG or re.search(r"\. [A-Z]", text):  # so much text usually holds something to check as well
             return None
         if word := hedge.search(own):
             return f"“{word[0]}” leaves it to the agent whether to do it"

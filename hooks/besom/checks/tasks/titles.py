@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from besom.analysis.similarity import flat, tokens, words
+from besom.analysis.similarity import content_tokens, flat, words
 from besom.checks.tasks.board import Boards, Task
 from besom.model import Finding
 from besom.read.shipped import policy
@@ -49,8 +49,9 @@ def vague_title(boards: Boards, *, areas: list[str]) -> Iterator[Finding]:
     generic = boards.options["generic_title"]
     for task in boards.ready():
         if task.title and task.criteria is not None and not _is_generic(task.title, **generic):
-            reason = "is cut off" if _is_cut_off(task) else _only_a_topic(_bare(task.title), generic["verbs"], areas)
-            if reason:
+            is_epic = task.title.lower().lstrip("[").startswith("epic")  # which is meant to be a topic
+            topic = None if is_epic else _only_a_topic(_bare(task.title), generic["verbs"], areas)
+            if reason := "is cut off" if _is_cut_off(task) else topic:
                 yield task.flag("title", f"the title {quote(task.title)} {reason}", _ADVICE)
 
 
@@ -68,13 +69,13 @@ def _is_cut_off(task: Task) -> bool:
 
 
 def _only_a_topic(title: str, verbs: list[str], areas: list[str]) -> str | None:
-    said = [token for token in tokens(title) if token in words(title)]
+    said = content_tokens(title)
     if _SPECIFIC.search(title) or re.search(r"[:;—–(]| - ", title) or not said:
         return None
     ends_in_area = _pattern(tuple(areas)).fullmatch(said[-1])
     if _pattern(tuple(verbs)).match(title):
         joined = re.search(r"\b(?:to|so|when|by|with|for|after|on|in)\b", title, re.IGNORECASE)
         return "names an area but no change" if ends_in_area and len(said) <= 4 and not joined else None
-    if said[0] in policy("wording")["task_verbs"].split():
+    if said[0] in policy("wording")["task_verbs"].split() or said[0].endswith(("ate", "ize", "ise", "ify")):
         return None
-    return "is only a topic" if len(said) == 1 or (ends_in_area and len(said) <= 3) else None
+    return "is only a topic" if len(said) <= (3 if ends_in_area else 2) else None

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from besom.checks.tasks.board import Board, Criterion, Format, Task, as_text, status_key
-from besom.checks.tasks.formats.cards import criteria_of
+from besom.checks.tasks.formats.cards import criteria_in
 from besom.read.jsonfile import json_lines, lower_keys
-from besom.read.markdown import Document, unmarked
+from besom.read.markdown import unmarked
 from besom.read.project import Project
-from besom.read.source import Source, Unreadable
 from besom.text import listing
 
 FORMAT = Format("beads", "`acceptance_criteria`", expects_criteria=False)  # none of 907 real issues set them
@@ -77,12 +76,4 @@ def _criteria(record: dict[str, Any], line: int) -> tuple[Criterion, ...]:
     stated = map(as_text, listed) if isinstance(listed, list) else as_text(listed).split("\n")
     if found := tuple(Criterion(text, line) for each in stated if (text := unmarked(each).strip())):
         return found
-    description = as_text(record.get("description"))
-    try:
-        return (
-            criteria_of(Document(Source("", description.encode("utf-8", "replace"))), line)
-            if "acceptance" in description.lower()
-            else ()
-        )
-    except Unreadable:
-        return ()
+    return criteria_in(as_text(record.get("description")), line)

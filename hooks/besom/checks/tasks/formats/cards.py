@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from besom.analysis.wording import phrases
 from besom.checks.tasks.board import Board, Criterion, Format, Task, as_list
 from besom.read import paths
 from besom.read.markdown import Document, unmarked
 from besom.read.project import Project
+from besom.read.source import Source, Unreadable
 
 _ID = re.compile(r"(?:(\D{0,30}?)[-_ #]?)(\d{1,9}(?:\.\d{1,9}){0,9})")
 _ID_IN_NAME = re.compile(r"[^\W\d]{1,30}-\d{1,9}(?:\.\d{1,9}){0,9}")
@@ -42,6 +44,9 @@ class CardBoard(Board):
 def acceptance_ranges(document: Document) -> list[tuple[int, int]]:
     """The first and last line of each part that holds criteria, from its heading on."""
     ranges = [(section.line, section.end) for section in document.sections if _ACCEPTANCE.match(section.title)]
+    ranges = ranges or [
+        (each.line, each.end) for each in document.sections if phrases("criteria_heading").match(each.title)
+    ]
     if not ranges:  # a bold line may stand for the heading, and Backlog.md's markers need none
         for number, line in enumerate(document.lines, 1):
             if _LABEL.match(document.prose_lines[number - 1]) or line.strip() == "<!-- AC:BEGIN -->":
@@ -72,6 +77,14 @@ def criteria_of(document: Document, line: int | None = None) -> tuple[Criterion,
                 found[block.line] = " ".join(document.verbatim(block.line, block.end).split())
     texts = {at: text[match.end() :] if (match := _NUMBERED.match(text)) else text for at, text in found.items()}
     return tuple(Criterion(text, line or at) for at, text in texts.items() if text)
+
+
+def criteria_in(text: str, line: int) -> tuple[Criterion, ...]:
+    """From Markdown that a JSON field holds."""
+    try:
+        return criteria_of(Document(Source("", text.encode("utf-8", "replace"))), line)
+    except Unreadable:
+        return ()
 
 
 def _within(line: int, ranges: Sequence[tuple[int, int]]) -> bool:

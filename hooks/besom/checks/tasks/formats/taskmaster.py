@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from besom.checks.tasks.board import Board, Criterion, Format, Task, as_list, as_text, status_key
+from besom.checks.tasks.formats.cards import criteria_in
 from besom.read.jsonfile import lower_keys, parse_json
 from besom.read.markdown import unmarked
 from besom.read.project import Project
@@ -97,4 +98,6 @@ def _criteria(entry: dict[str, Any], line: int) -> tuple[Criterion, ...]:
     stated = [Criterion(text, line) for each in texts if (text := unmarked(each).strip())]
     strategy = entry.get("teststrategy")
     prose = " ".join((" ".join(map(as_text, strategy)) if isinstance(strategy, list) else as_text(strategy)).split())
-    return tuple(stated) or (Criterion(prose, line),) * bool(prose)
+    if stated or prose:
+        return tuple(stated or [Criterion(prose, line)])
+    return criteria_in(f"{as_text(entry.get('description'))}\n\n{as_text(entry.get('details'))}", line)

@@ -1,0 +1,123 @@
+import pytest
+
+from kit import bullets
+
+PADDING = "## Key Patterns\n" + bullets(150, "Pattern")
+DETAIL = bullets(4, "Import")
+
+
+def safeties(project, section):
+    project.write({"memory/MEMORY.md": f"# Memory\n\n{section}\n{PADDING}"})
+    return [finding["fix"]["safety"] for finding in project.check("memory").of("completed-section")]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "## Importer — COMPLETE",
+        "## Importer (done)",
+        "## ✅ Importer",
+        "## Importer: shipped 2031-04-02",
+        "## Completed work",
+        "### IMPORTER DONE",
+        "## Importer\n**Status:** complete",
+        "Importer — Shipped\n---",
+    ],
+)
+def test_finished_sections(project, opening):
+    assert safeties(project, f"{opening}\nLanded in {project.commit()}.\n{DETAIL}") == ["safe"]
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        f"## Complete the import\n{DETAIL}",
+        f"## Importer — not done\n{DETAIL}",
+        f"## Importer — INCOMPLETE\n{DETAIL}",
+        f"## Definition of Done\n{DETAIL}",
+        f"## Complete API reference\n{DETAIL}",
+        f"## Importer — DONE\n{DETAIL}- [ ] Docs\n",
+        f"## Importer — DONE\n{DETAIL}Review is pending.\n",
+        "## Importer — DONE\nOne line.\n",
+        f"## Importer ✅\nStatus: in progress\n{DETAIL}",
+        f"## Importer — DONE\n{DETAIL}- ⚠ Rows must be sorted\n",
+        f"## Known Gotchas — DONE\n{DETAIL}",
+        f"## Importer — DONE\n{DETAIL}### Lessons\n- Stream\n",
+        f"## Deferred Items\n### A — DONE\n{DETAIL}",
+        f"```\n## Importer — DONE\n{DETAIL}```\n",
+    ],
+)
+def test_sections_that_stay(project, section):
+    assert safeties(project, section) == []
+
+
+def test_what_git_says_of_the_commits_decides(project):
+    project.git("checkout", "-q", "-b", "side")
+    side = project.commit({"side.txt": "x"})
+    project.git("checkout", "-q", "main")
+    assert safeties(project, f"## A — DONE\n{DETAIL}") == ["ask"]
+    assert safeties(project, f"## A — DONE\nIn 1a2b3c4.\n{DETAIL}") == ["ask"]
+    assert safeties(project, f"## A — DONE\nIn {side}.\n{DETAIL}") == []
+    project.git("branch", "-qD", "side")
+    assert safeties(project, f"## A — DONE\nIn {side}.\n{DETAIL}") == ["ask"]
+
+
+def test_the_section_moves_verbatim_and_leaves_a_link(project):
+    done = f"## Importer — DONE\nIn {project.commit({'VERSION': '2.1.0'})}.\n```\n# code\n```\n### Detail ✅\n{DETAIL}"
+    project.write({"memory/MEMORY.md": f"{done}\n{PADDING}", "memory/archive-v2.1.0.md": "# Earlier"})
+    with project.fixed("memory") as ran:
+        assert project.read("memory/archive-v2.1.0.md") == f"# Earlier\n\n{done}"
+        stub = "## Importer — DONE\nArchived in [archive-v2.1.0.md](archive-v2.1.0.md).\n"
+        assert project.read("memory/MEMORY.md") == f"{stub}\n{PADDING}"
+        preview, result = ran.out.split("Applied")
+        assert (
+            "162 of 200 lines" in preview
+            and "lines 1-10" in preview
+            and "frees 8 (5%)" in preview
+            and "154 of 200 lines" in result
+        )
+
+
+def test_from_the_root_links_keep_working_and_the_date_names_the_archive(project):
+    links = "[a](docs/a.md#x) [b](https://example.invalid) [c][ref]\n"
+    project.write({"MEMORY.md": f"## Importer — DONE\n{links}{DETAIL}\n{PADDING}\n[ref]: docs/c.md\n"})
+    with project.fixed("memory", "--accept", "completed-section"):
+        moved = f"## Importer — DONE\n{links.replace('docs/', '../docs/')}{DETAIL}\n[ref]: ../docs/c.md\n"
+        assert project.read("memory/archive-v2031-06-15.md") == f"# Memory archive\n\n{moved}"
+        assert "(memory/archive-v2031-06-15.md)" in project.read("MEMORY.md")
+
+
+def test_a_short_file_is_not_compacted_but_its_facts_are_updated(project):
+    rest = (
+        f"## Importer — DONE\nIn {project.commit({'VERSION': '2.1.0'})}.\n{DETAIL}## Notes\n"
+        + "- Wedge the clay twice\n" * 2
+    )
+    project.write({"MEMORY.md": "- Version: 2.0.0\n" + rest})
+    with project.fixed("memory") as ran:
+        assert "No compaction needed" in ran.out and project.read("MEMORY.md") == "- Version: 2.1.0\n" + rest
+
+
+ENTRY = "- Wedge the stoneware clay twice before throwing tall mugs on the wheel"
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        (ENTRY.replace("-", "*").upper() + ".", ["safe"]),
+        (ENTRY + " outside", ["ask"]),
+        ("- Wedge porcelain once", []),
+        (ENTRY.replace("Wedge", "Never wedge"), []),
+        (f"```\n{ENTRY}\n```", []),
+        (ENTRY.replace("- ", "- [x] "), []),
+    ],
+)
+def test_duplicate_entries(project, other, expected):
+    project.write({"memory/MEMORY.md": f"{ENTRY}\n\n{PADDING}{other}\n"})
+    assert [finding["fix"]["safety"] for finding in project.check("memory").of("duplicate-entry")] == expected
+
+
+def test_of_three_copies_one_stays_and_two_are_archived(project):
+    project.write({"memory/MEMORY.md": f"{ENTRY}\n" * 3 + PADDING})
+    with project.fixed("memory"):
+        assert project.read("memory/MEMORY.md") == f"{ENTRY}\n{PADDING}"
+        assert project.read("memory/archive-v2031-06-15.md").count(ENTRY) == 2

@@ -1,0 +1,208 @@
+import pytest
+
+
+def stale(project, text, *args):
+    project.write({"MEMORY.md": text})
+    findings = project.check("memory", *args).findings
+    return [
+        (each["rule"], each["data"]["recorded"], each["data"]["current"], each["fix"] and each["fix"]["safety"])
+        for each in findings
+    ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "- **Version:** 1.2.0",
+        "* **version**: v1.2.0",
+        "1. VERSION: `1.2.0`",
+        "| Version | 1.2.0 |",
+        "Current version: 1.2.0 (stable)",
+        "- __Version:__ 1.2.0",
+        "- Branch: main | Version: 1.2.0",
+        "- 版本：1.2.0",
+    ],
+)
+@pytest.mark.parametrize(
+    "heading", ["", "# Shop memory\n", "# Shop\n## PROJECT STATE\n", "## Current status (2031-01-01)\n"]
+)
+def test_a_labelled_version(project, heading, line):
+    project.write({"VERSION": "1.4.0\n"})
+    assert stale(project, heading + line) == [("stale-version", "1.2.0", "1.4.0", "safe")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Version: 1.4.0",
+        "- Version: 1.4",
+        "- Parser version: 3.1.2",
+        "- **Parser**: clayparse 3.1.2",
+        "- Postgres (version: 15.2)",
+        "## PostgreSQL\n- Version: 15.2",
+        "## Redis notes\n- Version: 7.2",
+        "## Dependencies\n- Version: 3.1.2",
+        "- Postgres\n  - Version: 15.2",
+        "## Release — DONE\n- Version: 1.2.0",
+        "## 2031-01-01\n- Version: 1.2.0",
+        "- Version: 2.0.0 (planned)",
+        "- ~~Version: 1.2.0~~",
+        "```\nVersion: 1.2.0\n```",
+        "<!-- Version: 1.2.0 -->",
+        "---\nversion: 1.2.0\n---\n",
+        "Upgraded from version 1.2.0",
+    ],
+)
+def test_other_versions_are_no_claim(project, text):
+    project.write({"VERSION": "1.4.0\n"})
+    assert stale(project, text) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pyproject.toml": '[project]\nversion = "1.4.0"\n'},
+        {"pyproject.toml": '[tool.poetry]\nversion = "1.4.0"\n'},
+        {"package.json": '\ufeff{"version": "1.4.0"}'},
+        {"Cargo.toml": '[package]\nversion = "1.4.0"\n[dependencies.x]\nversion = "9.0"\n'},
+        {"bin/shop": '#!/bin/sh\nVERSION="1.4.0"\n', "install.sh": "VERSION=20.1\n"},
+        {
+            "src/v.h": '#define V "1.4.0"\n',
+            ".besom.yaml": "rules:\n  stale-version: {with: {file: src/v.h, pattern: 'V \"(.*)\"'}}\n",
+        },
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_version_sources(project, files):
+    project.write(files | {"MEMORY.md": "- **Version:** v1.2.0 \r\n- Other\r\n"})
+    with project.fixed("memory"):
+        assert project.read("MEMORY.md") == "- **Version:** v1.4.0 \r\n- Other\r\n"
+
+
+def test_the_nearest_manifest_counts_and_none_is_a_skip(project):
+    project.write({"web/MEMORY.md": "Version: 2.0.0\n"})
+    assert project.check("memory").reasons("stale-version") == ["no-version-source"]
+    project.write({"VERSION": "1.0.0", "web/package.json": '{"version": "2.0.0"}'})
+    assert project.check("memory").rules == []
+
+
+def test_head_says_how_far_behind(project):
+    old = project.commit({"a": "1"})
+    project.commit({"a": "2"})
+    new = project.commit({"a": "3"})
+    project.write({"MEMORY.md": f"Branch: main (HEAD = {old})\n- Rounding was fixed in {old}\n"})
+    assert "2 commits behind" in project.check("memory").one("stale-head")["message"]
+    with project.fixed("memory"):
+        assert project.read("MEMORY.md") == f"Branch: main (HEAD = {new})\n- Rounding was fixed in {old}\n"
+
+
+def test_the_commit_that_records_head_does_not_count(project):
+    project.commit({"MEMORY.md": f"- HEAD: {project.commit({'a': '1'})}\n"})
+    assert project.check("memory").rules == []
+    project.commit({"a": "2"})
+    assert project.check("memory").one("stale-head")["data"]["behind"] == 1
+
+
+def test_branch(project):
+    assert stale(project, "- Branch: develop") == [("stale-branch", "develop", "main", "safe")]
+    assert (
+        stale(
+            project,
+            "- Branch: `main`\n- Branch: feat/x (merged)\n- Branch: always rebase first\n## Export work\n- Branch: feat/y",
+        )
+        == []
+    )
+    project.git("checkout", "-q", "-b", "side")
+    assert stale(project, "- Branch: main") == [("stale-branch", "main", "side", "ask")]
+    with project.fixed("memory", "--accept", "stale-branch"):
+        assert project.read("MEMORY.md") == "- Branch: side"
+    project.git("checkout", "-q", "--detach")
+    assert project.check("memory").reasons("stale-branch") == ["detached-head"]
+
+
+def test_head_and_branch_rest_during_a_commit(project, monkeypatch):
+    old = project.commit({"a": "1"})
+    project.commit({"a": "2"})
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert len(stale(project, f"- Branch: develop\n- HEAD: {old}\n")) == 2
+    monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")
+    assert project.check("memory").rules == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tests/a.bats": '@test "a" { true; }\n@test "b" { true; }\n# @test "c"\n'},
+        {"tests/test_a.py": "def test_a(): ...\nclass TestB:\n    async def test_b(self): ...\ndef helper(): ...\n"},
+        {"a.test.ts": "it('a', f);\ntest(\"b\", f);\n// it('c', f);\n/x/.test('d');\n"},
+        {"a_test.go": "func TestMain(m) {}\nfunc TestA(t) {}\nfunc TestB(t) {}\n"},
+        {"src/lib.rs": "#[test]\nfn a() {}\n#[tokio::test]\nasync fn b() {}\n"},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_tests_are_counted(project, files):
+    project.write(files)
+    assert stale(project, "| Tests | 88 |") == [("stale-test-count", "88", "2", "safe")]
+    with project.fixed("memory"):
+        assert project.read("MEMORY.md") == "| Tests | 2 |"
+
+
+@pytest.mark.parametrize(
+    ("claim", "parametrised", "expected"),
+    [
+        ("3", False, None),
+        ("2+", False, None),
+        ("+26", False, None),
+        ("2 passing, 1 skipped", False, None),
+        ("pytest", False, None),
+        ("9 failures to look at", False, None),
+        ("900+ tests", False, "safe"),
+        ("7 (5 unit, 2 e2e)", False, "none"),
+        ("40", True, None),
+        ("2", True, "none"),
+    ],
+)
+def test_a_count_fires_only_when_disproved(project, claim, parametrised, expected):
+    project.write({"test_a.py": "@pytest.mark.parametrize('x', X)\n" * parametrised + "def test_a(): ...\n" * 3})
+    assert [found[3] or "none" for found in stale(project, f"- Tests: {claim}")] == ([expected] if expected else [])
+
+
+def test_ci_status_needs_to_be_given(project):
+    assert stale(project, "- **CI:** ✅ green\n") == []
+    assert project.check("memory").reasons("stale-ci-status") == ["offline"]
+    assert project.check("memory", "--ci-status", "success").rules == []
+    with project.fixed("memory", "--ci-status", "failure"):
+        assert project.read("MEMORY.md") == "- **CI:** red\n"
+
+
+def test_gh_is_asked_only_with_online(project, tmp_path, monkeypatch):
+    project.write(
+        {"gh": f"#!/bin/sh\ntouch '{tmp_path}/asked'\necho '[{{\"conclusion\":\"failure\"}}]'\n"},
+        under=tmp_path / "bin",
+    )
+    (tmp_path / "bin/gh").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    assert stale(project, "- CI: passing") == [] and not (tmp_path / "asked").exists()
+    assert stale(project, "- CI: passing", "--online") == [("stale-ci-status", "passing", "failure", "safe")]
+
+
+@pytest.mark.parametrize(
+    ("memory", "plan", "fixed"),
+    [
+        ("- Phase 2: COMPLETE", "## Phase 2: Export (pending)", "- Phase 2: pending"),
+        ("- Phase 2 (export): in progress", "## Phase 2: Export\n**Status:** DONE", "- Phase 2 (export): DONE"),
+        ("- [ ] Phase 2", "- [x] Phase 2: Export", "- [x] Phase 2"),
+        ("| Phase 2 | done |", "## Phase 1 — done\n## Phase 2: Export", "| Phase 2 | pending |"),
+        ("- Phase 2: COMPLETE", "## Phase 2: Export ✅", None),
+        ("- Phase 2: COMPLETE", "## Phase 2: Export", None),
+        ("- Phase 2: COMPLETE", "## Phase 21 (pending)\n## Phase 2.1 (pending)", None),
+        ("- Phase 2 covers export", "## Phase 2 — done", None),
+        ("## 2031-01-01\n- Phase 2: pending", "## Phase 2 — done", None),
+    ],
+)
+def test_phases(project, memory, plan, fixed):
+    project.write({"PLAN.md": plan})
+    assert [found[::3] for found in stale(project, memory)] == ([("stale-phase", "ask")] if fixed else [])
+    if fixed:
+        with project.fixed("memory", "--accept", "stale-phase"):
+            assert project.read("MEMORY.md") == fixed

@@ -1,0 +1,142 @@
+import pytest
+
+from kit import topic
+
+KILN, GLAZE = "The kiln cools for twelve hours.", "Dip bisque ware for three seconds."
+LINE = "- [Kiln](kiln.md) — kiln cooling\n"
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        LINE,
+        "1. [Kiln](./kiln.md#cooling)",
+        "| File | About |\n|---|---|\n| [Kiln](kiln.md) | cooling |",
+        "- kiln.md: cooling",
+        "* `kiln.md`",
+        "- [[kiln]]",
+        "See [Kiln][k].\n\n[k]: kiln.md",
+        "Read `kiln` too.",
+        "The rest are `kil*`.",
+        "- [Kiln](kiln.md), [site](https://example.invalid/a.md), [readme](README.md), CLAUDE.md",
+        f"{LINE}```\n- [Example](file.md)\n```\n<!-- [Old](old.md) -->\n- ~~[Old](old.md)~~",
+    ],
+)
+def test_forms_of_index_line(store, index):
+    assert store(index, kiln=KILN).rules == []
+
+
+@pytest.mark.parametrize("target", ["kiln notes é.md", "<kiln notes é.md>", "kiln%20notes%20%C3%A9.md"])
+def test_targets_with_spaces(store, target):
+    assert store(f"- [Kiln]({target})\n", **{"kiln notes é": KILN}).rules == []
+
+
+def test_second_level_indexes_list_and_ordinary_memories_do_not(store, project):
+    project.write({"memory/hub.md": "# More\n- [Kiln](kiln.md)\n- [Gone](gone.md)\n"})
+    report = store("- [More](hub.md)\n", kiln=f"{KILN}\n\nRelated:\n- [[glaze]]", glaze=GLAZE)
+    assert (report.paths("index-orphan"), report.paths("index-dangling-link")) == (
+        ["memory/glaze.md"],
+        ["memory/hub.md"],
+    )
+
+
+def test_only_top_level_topic_files_are_memories(store, project):
+    project.write(
+        dict.fromkeys(["logs/a.md", "2031-04-02.md", "archive-v1.0.md", "README.md"], "x"),
+        under=project.root / "memory",
+    )
+    report = store(kiln=KILN)
+    assert (report.rules, [each["path"] for each in report.summary["store"]["verdicts"]]) == ([], ["memory/kiln.md"])
+
+
+@pytest.mark.parametrize("folder", [".", "docs"])
+def test_a_root_or_docs_folder_is_never_a_store(project, folder):
+    project.write(
+        {"MEMORY.md": LINE + "- [Gone](gone.md)\n", "kiln.md": topic("kiln", "cooling", KILN)},
+        under=project.root / folder,
+    )
+    report = project.check("store", "--memory-dir", folder)
+    assert (report.rules, report.summary["store"]["verdicts"]) == ([], [])
+
+
+def test_topic_files_without_an_index_are_a_store_and_no_file_is_created(project):
+    project.write({"kiln.md": topic("kiln", "cooling", KILN)}, under=project.home_store)
+    assert project.check("store").one("index-orphan")["fix"] is None
+
+
+def test_dangling_lines_are_repointed_or_dropped(store, project):
+    store(kiln=KILN, glaze=GLAZE)
+    project.commit()
+    project.git("mv", "memory/kiln.md", "memory/oven.md")
+    rest = "- [Lost](lost.md) and the key is in the [shed](glaze.md)\n"
+    project.write({"memory/MEMORY.md": f"{LINE}- [Gone](gone.md) — old recipe\n{rest}"})
+    assert [each["fix"]["safety"] for each in project.check("store").of("index-dangling-link")] == [
+        "safe",
+        "safe",
+        "ask",
+    ]
+    with project.fixed("store") as ran:
+        assert project.read("memory/MEMORY.md") == LINE.replace("kiln.md", "oven.md") + rest and "old recipe" in ran.out
+
+
+def test_a_target_that_git_ignores(store, project):
+    project.write({".gitignore": "kiln.md\n"})
+    finding = store(kiln=KILN).one("index-dangling-link")
+    assert "git ignores it" in finding["message"] and finding["fix"] is None
+    project.write({".gitignore": "memory/\n"})
+    assert project.check("store").rules == []
+
+
+def test_deleting_a_linked_file_blocks_that_commit_only(store, project, monkeypatch):
+    store(kiln=KILN)
+    project.commit()
+    project.git("rm", "-q", "memory/kiln.md")
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")
+    assert project.check("store").status == 1
+    project.commit()
+    assert project.check("store").status == 0
+
+
+def test_an_orphan_gets_a_line_from_its_description(store, project):
+    store("# Index\n\n* [Kiln](kiln.md)\n\n## Footer", kiln=KILN, glaze=topic("Glaze timing", "how long to dip", GLAZE))
+    with project.fixed("store"):
+        assert (
+            project.read("memory/MEMORY.md")
+            == "# Index\n\n* [Kiln](kiln.md)\n* [Glaze timing](glaze.md) — how long to dip\n\n## Footer"
+        )
+
+
+def test_duplicate_lines(store, project):
+    rest = "- [Door](kiln.md#door)\n- Mind the heat, see\n  [[kiln]] for more\n"
+    assert store(LINE + LINE + rest, kiln=KILN).lines("index-duplicate-link") == [2]
+    with project.fixed("store"):
+        assert project.read("memory/MEMORY.md") == LINE + rest
+
+
+def test_a_line_that_no_longer_matches(store, project):
+    assert store("- [Kiln](kiln.md) — waiting while it is cooling\n", kiln=KILN).rules == []
+    assert store("- [Kiln](kiln.md) — glaze supplier prices\n", kiln=KILN).rules == ["index-stale-line"]
+    with project.fixed("store", "--accept", "index-stale-line"):
+        assert project.read("memory/MEMORY.md") == "- [Kiln](kiln.md) — about kiln\n"
+
+
+def test_inline_content_is_folded_into_its_file_and_never_dropped(store, project):
+    links, fact, stray = (
+        LINE + "- [Glaze](glaze.md)\n- [Clay](clay.md)\n",
+        "The kiln door sticks after twelve firings.\n",
+        "## Keys\nThe spare hangs in the shed.\n",
+    )
+    report = store(
+        f"One line for each memory.\n\n{links}\n{fact}\n{stray}", kiln=KILN, glaze=GLAZE, clay="Wedge twice."
+    )
+    assert [each["fix"] and each["fix"]["safety"] for each in report.of("index-inline-content")] == ["ask", None]
+    with project.fixed("store", "--accept", "index-inline-content"):
+        assert project.read("memory/MEMORY.md") == f"One line for each memory.\n\n{links}\n{stray}"
+        assert project.read("memory/kiln.md").endswith(f"{KILN}\n\n{fact}")
+
+
+def test_a_range_of_names_lists_its_files(store):
+    assert store("Plans: `p6-*`…`p9-*`.", **{"p7-kiln": KILN, "p3-glaze": GLAZE}).paths("index-orphan") == [
+        "memory/p3-glaze.md"
+    ]
