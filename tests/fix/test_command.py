@@ -55,6 +55,11 @@ def test_yes_applies_only_safe_fixes(messy, typed):
     assert said.endswith("To take it back: besom undo\n") and "differs" not in said
 
 
+def test_the_report_repeats_only_the_hooks_that_changed(messy):
+    after = messy.fix("all").out.partition("Applied")[2]
+    assert "MEMORY.md: 2 of 200 lines" in after and "Looked in" not in after
+
+
 def test_accept_by_fingerprint_or_by_rule(messy):
     first = messy.check("cruft").of("backup-copies")[0]["fingerprint"]
     messy.fix("cruft", "--accept", first)

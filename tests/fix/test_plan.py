@@ -11,7 +11,7 @@ from besom.fix.compose import Write
 from besom.fix.diff import diff
 from besom.model import Append, Move, Refresh, Region, Remove, Splice
 from besom.read.source import Source
-from fix.rig import ARCHIVING, Planned, fix_of, removal
+from fix.rig import ARCHIVING, Planned, fix_of, removal, undo
 
 
 @pytest.mark.parametrize(
@@ -91,6 +91,16 @@ def test_many_edits_to_one_file_read_it_once_for_each_look(project, monkeypatch)
     assert project.read("a.md").split() == [f"{number:04}" for number in range(1, 4000, 2)] and len(reads) <= 2
 
 
+def test_edits_to_many_files_are_all_saved(project):
+    names = [f"{number}.md" for number in range(40)]
+    project.write({name: f"old {name}" for name in names})
+    before = project.tree()
+    Planned(project, *(fix_of(Splice(name, 0, 3, "new")) for name in names)).apply()
+    assert [project.read(name) for name in names] == [f"new {name}" for name in names]
+    undo(project)
+    assert project.tree() == before
+
+
 def diff_of(old, new):
     sources = (Source("f", "".join(f"{line}\n" for line in lines).encode()) for lines in (old, new))
     return list(diff(Write("f", *sources)))
@@ -102,6 +112,11 @@ def test_a_diff_has_one_line_of_context():
         *("@@ -1,3 +1,3 @@", " a", "-b", "+X", " c"),
         *("@@ -7,2 +7,1 @@", " g", "-h"),
     ]
+
+
+def test_a_diff_shows_the_copy_that_goes():
+    assert diff_of("abcad", "bcad")[3:] == ["-a", " b"]
+    assert diff_of("abcad", "abcd")[3:] == [" c", "-a", " d"]
 
 
 def test_a_diff_shows_the_part_of_each_long_line_that_changes():

@@ -76,7 +76,7 @@ def test_answers(littered, answers, args, kept):
 
 def test_the_diff_comes_in_colour_before_the_question(project):
     project.commit(STALE)
-    assert re.search(r"\x1b\[\d+m\+- Version: 2\.1\.0", converse(project, ["n"], "memory").partition("Apply?")[0])
+    assert re.search(r"\x1b\[[\d;]+m\+- Version: 2\.1\.0", converse(project, ["n"], "memory").partition("Apply?")[0])
     assert "\x1b" not in converse(project, ["y"], "memory", NO_COLOR="1") and "2.1.0" in project.read("MEMORY.md")
 
 

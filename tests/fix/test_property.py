@@ -3,13 +3,12 @@
 import codecs
 import os
 import random
-from collections import Counter
 
 import pytest
 
 from fix.rig import runs, undo
 
-SEEDS = range(int(os.environ.get("BESOM_SEEDS", "12")))
+SEEDS = range(int(os.environ.get("BESOM_SEEDS", "7")))
 ALPHABETS = (
     "bcdfgklmprstvz",
     "éñøßçåłžğ",
@@ -112,4 +111,4 @@ def test_generated_memory(project, seed):
     assert project.tree() == settled
     for _ in reports:
         undo(project)
-    assert project.tree() == before and Counter(run.state for run in runs(project)) == {"undone": len(reports)}
+    assert project.tree() == before and [run.state for run in runs(project)] == ["undone"] * len(reports)

@@ -118,7 +118,7 @@ class _Session:
         report = after.report._replace(
             findings=after.report.findings + refused, crashes=before.report.crashes + after.report.crashes
         )
-        self.say.accounts(report)
+        self.say.new_situation(before.report, report)
         return after._replace(report=report)
 
     def _named(self, found: Survey) -> set[str]:

@@ -28,16 +28,15 @@ class Narrator:
     def _heading(self, title: str) -> None:
         self.painted(["", self.style.paint(inert(title), "bold")])
 
-    def _paragraph(self, lines: Iterable[str]) -> None:
-        if listed := list(lines):
-            self.painted(["", *listed])
-
     def situation(self, report: Report) -> None:
         self.painted(text.account_lines(report, self.style))
         self.lines(skips_in_words(report))
 
-    def accounts(self, report: Report) -> None:
-        self._paragraph(text.account_lines(report, self.style))
+    def new_situation(self, before: Report, after: Report) -> None:
+        """Only the hooks that have something else to say now."""
+        changed = {hook: account for hook, account in after.accounts.items() if account != before.accounts.get(hook)}
+        if lines := list(text.account_lines(after._replace(accounts=changed), self.style)):
+            self.painted(["", *lines])
 
     def plan(self, plan: Plan, member: str = "") -> None:
         if not plan.taken and not plan.left:
@@ -83,7 +82,7 @@ class Narrator:
         """What waits for a yes, and how many fixes the same command would make next time."""
         if unasked:
             need = count(len(unasked), "fix needs", "fixes need")
-            self.lines([f"{need} an explicit yes (--accept FINGERPRINT or RULE):"])
+            self.lines([f"{need} an explicit yes (--accept FINGERPRINT or RULE; --dry-run shows the diffs):"])
         for member, each in unasked:
             self.lines([f"  {each.fingerprint}  {each.rule}  {describe.proposal_line(each, member)}"])
         if again:

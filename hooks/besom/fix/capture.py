@@ -33,10 +33,13 @@ def capture(plan: Plan, manifest: Manifest, repo: Repo | None, vault: str, run_i
     folder = snapshot.free_folder(vault, run_id)
     with disk.scratch_for(folder) as partial:
         os.makedirs(partial, mode=0o700)
-        for number, write in enumerate(plan.writes):
-            for kind, source in (("old", write.old), ("new", write.new)):
-                if source:
-                    disk.save(snapshot.slot(partial, number, manifest.steps[number], kind), source.raw)
+        copies = {
+            snapshot.slot(partial, number, manifest.steps[number], kind): source.raw
+            for number, write in enumerate(plan.writes)
+            for kind, source in (("old", write.old), ("new", write.new))
+            if source
+        }
+        disk.save_all(copies)
         if repo and manifest.entries:
             staging.save_blobs(repo, manifest.entries, partial)
         disk.save(os.path.join(partial, MANIFEST), manifest.encoded(folder))

@@ -29,7 +29,7 @@ def diff(write: Write) -> Iterator[str]:
 
 
 def _hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
-    """Difflib is quadratic in the number of edits, so it sees only the gaps between lines that did not move."""
+    """Difflib is quadratic, so it sees only the gaps between lines that did not move."""
     start = new_start = 0
     for end, new_end in (*_anchors(old, new), (len(old), len(new))):
         if old[start:end] != new[new_start:new_end]:
@@ -40,9 +40,9 @@ def _hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
 
 
 def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
-    """The longest series of lines that stand once on each side, in the same order."""
-    in_old, in_new = Counter(old), Counter(new)
-    places = {line: at for at, line in enumerate(new) if in_old[line] == in_new[line] == 1}
+    """The longest series of lines that stand once in the new text, and in the same order in the old."""
+    times = Counter(new)
+    places = {line: at for at, line in enumerate(new) if times[line] == 1}
     pairs = [(at, places[line]) for at, line in enumerate(old) if line in places]
     ends: list[int] = []
     depths = []

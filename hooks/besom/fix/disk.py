@@ -6,12 +6,13 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from besom.read import paths
 
 SCRATCH_PREFIX = ".besom-"
+_SAVERS = 16
 
 
 class Changed(Exception):
@@ -119,6 +120,18 @@ def save(location: str, content: bytes, mode: int = 0o600) -> None:
         os.fsync(file.fileno())
 
 
+def save_all(files: Mapping[str, bytes]) -> None:
+    """Waiting for the disk is most of a big fix, and many files can wait together."""
+    if len(files) < _SAVERS:
+        for location, content in files.items():
+            save(location, content)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_SAVERS) as pool:
+        list(pool.map(save, files, files.values()))
+
+
 def append(location: str, content: bytes) -> None:
     with open(location, "ab") as file:
         file.write(content)
@@ -135,7 +148,6 @@ def create(location: str, content: bytes, mode: int | None = None) -> None:
             if os.path.lexists(location):
                 raise Changed(location) from error
             os.rename(partial, location)  # a filesystem without hard links
-    sync_folder(os.path.dirname(location))
 
 
 def replace(
@@ -184,7 +196,6 @@ def _swap(partial: str, location: str, expected: bytes, keep: str | None = None)
         raise Changed(location)
     if late := latest[len(expected) :]:
         append(location, late)
-    sync_folder(os.path.dirname(location))
     return late
 
 

@@ -137,8 +137,14 @@ class Run:
         return set(map(int, disk.read(location).split())) if os.path.exists(location) else set()
 
     def mark(self, state: str, groups: Iterable[int] = ()) -> None:
-        if not os.path.exists(location := os.path.join(self.folder, state)):
-            disk.create(location, " ".join(map(str, groups)).encode())
+        if os.path.exists(location := os.path.join(self.folder, state)):
+            return
+        # After a power cut, a mark must not claim more than the disk holds.
+        written = (path for step in self.steps if step.op == "write" for path in (step.path, *step.folders))
+        for folder in set(map(paths.parent, written)):
+            disk.sync_folder(self.locate(folder))
+        disk.create(location, " ".join(map(str, groups)).encode())
+        disk.sync_folder(self.folder)
 
     def delete(self) -> None:
         """Renamed first, so that half a snapshot is never taken for a run."""
