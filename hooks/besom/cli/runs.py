@@ -16,7 +16,7 @@ from besom.text import count, inert, size
 _FIXES_LISTED = 5
 
 
-class Archive:
+class KnownRuns:
     """The runs of a repository or workspace, and all that changed files outside one. Oldest first."""
 
     def __init__(self, root: str) -> None:
@@ -53,12 +53,12 @@ def main(arguments: list[str]) -> int:
     args = parser.parse_args(arguments)
     if args.run == "":  # an unset shell variable must not purge everything
         raise UserError("RUN is empty. `besom runs` lists the runs.")
-    archive = Archive(options.root_of(args.root))
-    runs = archive.named(args.run) if args.run else archive.runs
+    known = KnownRuns(options.root_of(args.root))
+    runs = known.named(args.run) if args.run else known.runs
     if args.purge:
-        lines = [_purge(run, bool(args.run)) for run in runs if args.run or archive.made_here(run)]
+        lines = [_purge(run, bool(args.run)) for run in runs if args.run or known.made_here(run)]
     else:
-        lines = [line for run in runs for line in _describe(run, archive.made_here(run), bool(args.run))]
+        lines = [line for run in runs for line in _describe(run, known.made_here(run), bool(args.run))]
     print("\n".join(map(inert, lines)) or "No snapshots: `besom fix` has changed nothing here.")
     return 0
 

@@ -1,7 +1,7 @@
 """`besom undo`."""
 
 from besom.cli import options
-from besom.cli.runs import Archive
+from besom.cli.runs import KnownRuns
 from besom.fix.snapshot import UNDONE, Run
 from besom.fix.undo import undo
 from besom.text import count, inert
@@ -11,12 +11,12 @@ def main(arguments: list[str]) -> int:
     parser = options.parser("besom undo", "Restore what a fix changed. Later work is never overwritten.")
     parser.add_argument("run", nargs="?", metavar="RUN", help="default: the last run made here that is not undone")
     args = parser.parse_args(arguments)
-    archive = Archive(options.root_of(args.root))
-    standing = [run.id for run in archive.runs if run.state != UNDONE and archive.made_here(run)]
+    known = KnownRuns(options.root_of(args.root))
+    standing = [run.id for run in known.runs if run.state != UNDONE and known.made_here(run)]
     if not args.run and not standing:
         print("Nothing to undo here. `besom runs` lists the snapshots.")
         return 0
-    named = archive.named(args.run or standing[-1])
+    named = known.named(args.run or standing[-1])
     runs = [run for run in reversed(named) if run.state != UNDONE]
     if not runs:
         print(f"Run {named[0].id} has been undone already.")
