@@ -12,6 +12,7 @@ from ruamel.yaml.reader import ReaderError
 from besom.checks import package
 from besom.config import Config
 from besom.model import HOOKS, SEVERITIES, Patterns, Regex, Rule, UserError
+from besom.patterns import regex
 from besom.read.globs import compiled
 from besom.read.source import MAX_NESTING, Source, Unreadable, read_bytes
 from besom.text import clip, suggestion
@@ -40,8 +41,8 @@ _NAMES = {
     str: "text; put it in quotes",
     bool: "true or false",
 }
-_LEGACY_COMMENT = re.compile(r"(?<!\S)#[^#\n\udc80-\udcff]*+[\udc80-\udcff].*")  # saved in a code page, not UTF-8
-_RULE_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
+_LEGACY_COMMENT = regex(r"(?<!\S)#[^#\n\udc80-\udcff]*+[\udc80-\udcff].*")  # saved in a code page, not UTF-8
+_RULE_ID = regex(r"[a-z0-9][a-z0-9_-]{0,79}")
 
 
 class _Mistake(Exception):

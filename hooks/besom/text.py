@@ -63,18 +63,3 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     nearest = get_close_matches(word, choices, n=1, cutoff=0.5)
     return f"Did you mean `{nearest[0]}`?" if nearest else f"Choose from: {listing(choices, 12) or 'nothing'}."
-
-
-def any_of(phrases: Iterable[str]) -> re.Pattern[str]:
-    """A pattern for any of these phrases as whole words, in any case. A final `*` stands for any ending."""
-    starting, bare = list[str](), list[str]()
-    for phrase in sorted(phrases, key=len, reverse=True):
-        stem = re.escape(phrase.rstrip("*")).replace(r"\ ", r"\s+")
-        ending = r"\w{0,20}" if phrase.endswith("*") else r"\b" if _has_word_edge(phrase[-1:]) else ""
-        (starting if _has_word_edge(phrase[:1]) else bare).append(stem + ending)
-    choices = ([rf"\b(?:{'|'.join(starting)})"] if starting else []) + bare
-    return re.compile("|".join(choices) or "(?!)", re.IGNORECASE)
-
-
-def _has_word_edge(char: str) -> bool:
-    return char.isalnum() and char < "\u0e00"  # later scripts are written without spaces

@@ -1,11 +1,9 @@
 """Splices that several hooks make."""
 
-import re
-
 from besom.model import Splice
 from besom.read import paths
 from besom.read.frontmatter import scalar
-from besom.read.links import href, links
+from besom.read.links import href, links_on
 from besom.read.markdown import Document
 
 
@@ -21,16 +19,11 @@ def relocated(document: Document, first: int, last: int, destination: str) -> st
     start, end = document.offset(first), document.offset(last + 1)
     folder, text = paths.parent(destination), document.text[start:end]
     if folder != paths.parent(document.path):
-        for link in reversed(links(document)):
-            if link.local and start <= link.start < end:
+        for link in reversed(links_on(document, first, last)):
+            if link.local:
                 target = href(paths.relative(link.path_from(document.path), folder)) + "/" * link.target.endswith("/")
                 text = text[: link.target_start - start] + target + text[link.target_end - start :]
     return text
-
-
-def definitions_in(text: str) -> dict[str, str]:
-    """The `[label]: target` lines of a text, by label."""
-    return {match[1].casefold(): match[0] for match in re.finditer(r"^\[([^\[\]\n]{1,200})\]:.*\n", text, re.MULTILINE)}
 
 
 def set_field(document: Document, key: str, value: str, add: bool = False, raw: bool = False) -> list[Splice]:

@@ -5,25 +5,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from besom.analysis.wording import is_history, phrases, sentence_around
+from besom.patterns import regex
 from besom.read.links import links
 from besom.read.markdown import Document, covered
 
-_TOKEN = re.compile(r"[\w@~$%{}<>*:\\+=#?./-]++")
-_ASCII_TOKEN = re.compile(r"[\x21-\x7e]++")
-_PATH_HINT = re.compile(r"[/\\]|\.\w")
-_LOCATOR = re.compile(r"::|:L?\d|#")
-_NOT_A_PATH = re.compile(r"[*{}<>$%?=:]|\.\.\.|^~")
-_COMMAND = re.compile(
+_TOKEN = regex(r"[\w@~$%{}<>*:\\+=#?./-]++")
+_ASCII_TOKEN = regex(r"[\x21-\x7e]++")
+_PATH_HINT = regex(r"[/\\]|\.\w")
+_LOCATOR = regex(r"::|:L?\d|#")
+_NOT_A_PATH = regex(r"[*{}<>$%?=:]|\.\.\.|^~")
+_COMMAND = regex(
     r"\b(?:(?P<npm>(?:npm|pnpm|yarn|bun) run(?:-script)?)|(?P<tool>make|just))(?: -[\w-]{1,20}){0,3} "
     r"(?P<name>\w(?:[\w:.-]{0,60}\w)?)(?![\w=*<{/:-])"
 )
-_SYMBOL = re.compile(
+_SYMBOL = regex(
     r"(--[a-z][a-z0-9-]{2,60})(?:[= ]\S{1,40})?|(?:\w{1,60}(?:\.|::)){0,3}([A-Za-z_]\w{3,80})(\([^()\n]{0,80}\))?",
     re.ASCII,
 )
-_CODE_SHAPED = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]")
-_ARROW = re.compile(r"[`*\s)\]]{0,6}(?:\([^()\n]{0,40}\)\s?)?(?:→|-{1,2}>|=>|⇒|➜)")
-_TREE_DRAWING = re.compile(r"[│├└]|\|--|`--\s")
+_CODE_SHAPED = regex(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]")
+_ARROW = regex(r"[`*\s)\]]{0,6}(?:\([^()\n]{0,40}\)\s?)?(?:→|-{1,2}>|=>|⇒|➜)")
+_TREE_DRAWING = regex(r"[│├└]|\|--|`--\s")
 _NEAR = 80  # characters within which a word is taken to be about a mention
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from besom.analysis.similarity import Words, content_tokens, flat, jaccard, stands_in, tokens, words
 from besom.analysis.wording import phrases, sentences
+from besom.patterns import regex
 
-_VALUE = re.compile(r"(?<![\w.#-])(?:v?\d++(?:[.:,]\d++)*+(?:[a-z]{1,3}\b|%)?|true\b|false\b)(?![\w-])")
-_CLAUSE_END = re.compile(r"[,:(—–]| - |\b(?:because|but|so|instead|since)\b", re.IGNORECASE)
+_VALUE = regex(r"(?<![\w.#-])(?:v?\d++(?:[.:,]\d++)*+(?:[a-z]{1,3}\b|%)?|true\b|false\b)(?![\w-])")
+_CLAUSE_END = regex(r"[,:(—–]| - |\b(?:because|but|so|instead|since)\b", re.IGNORECASE)
 
 
 class Directive(NamedTuple):
@@ -78,7 +79,7 @@ def says(whole: str, part: str) -> bool:
 
 
 def negations(text: str) -> int:
-    return len(phrases("negations").findall(text))
+    return sum(1 for _ in phrases("negations").finditer(text))
 
 
 def template(text: str) -> tuple[str, tuple[str, ...]]:

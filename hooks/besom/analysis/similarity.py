@@ -14,6 +14,7 @@ Words = frozenset[str]
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out vowel signs
 _ASCII_GAPS = bytes(code if chr(code).isalnum() or code == ord("_") else 32 for code in range(256))
+_COMMON_MARKS = "—–→·…‘’“”"
 _EXTRA = 4  # words beyond the minimal prefix; each one that must be shared removes most false candidates
 _SLACK = 1e-9  # 0.6 * 5 must not round up to 4
 
@@ -30,6 +31,9 @@ def _word_pattern() -> re.Pattern[str]:
 
 def tokens(text: str) -> list[str]:
     """Lower-cased words in order. Scripts without spaces give overlapping pairs of characters."""
+    if not text.isascii():
+        for mark in _COMMON_MARKS:  # often all that keeps a text from the quick way
+            text = text.replace(mark, " ")
     if text.isascii():
         return text.lower().encode().translate(_ASCII_GAPS).decode().split()
     found = []

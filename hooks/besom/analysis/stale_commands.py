@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from besom.analysis.evidence import Gone, date_lines, from_root, when
 from besom.analysis.mentions import branch_mentions, command_mentions, hints_at_past, is_claim
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.jsonfile import json_object
 from besom.read.markdown import Document
@@ -12,12 +13,12 @@ from besom.read.project import Project
 from besom.read.source import MARKDOWN_LIMIT, Source, Unreadable, read_bytes
 
 _MANIFESTS = {
-    "npm": re.compile(r"(?:^|/)package\.json$"),
-    "make": re.compile(r"(?:^|/)(?:GNUm|[Mm])akefile$|\.mk$"),
-    "just": re.compile(r"(?:^|/)\.?[Jj]ustfile$|\.just$"),
+    "npm": regex(r"(?:^|/)package\.json$"),
+    "make": regex(r"(?:^|/)(?:GNUm|[Mm])akefile$|\.mk$"),
+    "just": regex(r"(?:^|/)\.?[Jj]ustfile$|\.just$"),
 }
-_MAKE_RULE = re.compile(r"^([^\s:=#.][^:=#\n]{0,400}+)::?(?!=)", re.MULTILINE)
-_JUST_RECIPE = re.compile(r"^(?:alias +([\w-]++) *:=|@?([\w-]++)[^:\n]{0,400}+:(?!=))", re.MULTILINE)
+_MAKE_RULE = regex(r"^([^\s:=#.][^:=#\n]{0,400}+)::?(?!=)", re.MULTILINE)
+_JUST_RECIPE = regex(r"^(?:alias +([\w-]++) *:=|@?([\w-]++)[^:\n]{0,400}+:(?!=))", re.MULTILINE)
 
 
 def _defined(tool: str, raw: bytes) -> set[str]:

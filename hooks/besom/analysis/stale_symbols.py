@@ -6,6 +6,7 @@ from itertools import islice
 
 from besom.analysis.evidence import Gone, date_lines, from_root, when
 from besom.analysis.mentions import is_claim, symbol_mentions
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.markdown import Document
 from besom.read.project import Project
@@ -13,14 +14,14 @@ from besom.read.shipped import policy
 from besom.read.source import Unreadable, read_bytes
 
 _FILE_LIMIT = 2_000_000
-_DECLARING = re.compile(
+_DECLARING = regex(
     rb"(?:\b(?:def|defp|class|module|function|func|fn|fun|sub|const|let|var|val|type|struct|enum|trait|interface|define)\s+"
     rb"|\bfunc \([^()]*\) |\bself\.|\benv\.|[\"'$]\{?)$"
 )
-_AFTER_TYPE = re.compile(rb"(?<!return)(?<!new)(?<!await)(?<!import)(?<!if)(?:(?<=\w)|(?<=\w[>\]?*]))[ ]+[*&]?$")
-_DECLARATOR = re.compile(rb"\s*[(;{,)]")
-_MEMBER = re.compile(rb"\s*(?::|,?$|\([^()]*\)\s*(?::[^{]*)?\{)")
-_ASSIGNED = re.compile(rb"\s*:?=(?![=>])")
+_AFTER_TYPE = regex(rb"(?<!return)(?<!new)(?<!await)(?<!import)(?<!if)(?:(?<=\w)|(?<=\w[>\]?*]))[ ]+[*&]?$")
+_DECLARATOR = regex(rb"\s*[(;{,)]")
+_MEMBER = regex(rb"\s*(?::|,?$|\([^()]*\)\s*(?::[^{]*)?\{)")
+_ASSIGNED = regex(rb"\s*:?=(?![=>])")
 _GAPS = bytes(code if code < 128 and (chr(code).isalnum() or chr(code) in "_-") else 32 for code in range(256))
 
 

@@ -1,8 +1,8 @@
 """Which files of a memory folder are memories, and whether the folder is a store."""
 
-import re
 from typing import NamedTuple
 
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.links import links
 from besom.read.places import INDEX
@@ -10,7 +10,7 @@ from besom.read.project import Project
 from besom.read.shipped import policy
 
 SECOND_INDEX = "MEMORY-2.md"
-_NOT_A_MEMORY = re.compile(
+_NOT_A_MEMORY = regex(
     r"(?:.*[-_.])?archived?\.md|archive(?:[-_]v?\d.*)\.md|memory(?:-\d+)?\.md|\d{4}[-_]?\d\d[-_]?\d\d(?:[-_t]\d+)*\.md"
 )
 

@@ -4,18 +4,18 @@ import re
 from functools import cache
 
 from besom.analysis.similarity import words
+from besom.patterns import Phrases, any_of, regex
 from besom.read.dates import dates_in
 from besom.read.markdown import Document, Section, unmarked
 from besom.read.shipped import policy
-from besom.text import any_of
 
-_SENTENCE_END = re.compile(r"[.!?;](?=[\s*_\"”)]|$)|[。！？；]|\n(?=\s{0,20}(?:\n|[-*+#|>]|\d{1,3}[.)]\s))|(?<=\|)\n")
-_STATUS_LINE = re.compile(r"[\W_]{0,12}(?:status|state|状态|statut|estado)[*_\s]{0,4}[:：|]", re.IGNORECASE)
-_SEPARATOR = re.compile(r"[—–:：(\[|,·✅✓✔]| -+ ")
+_SENTENCE_END = regex(r"[.!?;](?=[\s*_\"”)]|$)|[。！？；]|\n(?=\s{0,20}(?:\n|[-*+#|>]|\d{1,3}[.)]\s))|(?<=\|)\n")
+_STATUS_LINE = regex(r"[\W_]{0,12}(?:status|state|状态|statut|estado)[*_\s]{0,4}[:：|]", re.IGNORECASE)
+_SEPARATOR = regex(r"[—–:：(\[|,·✅✓✔]| -+ ")
 
 
 @cache
-def phrases(name: str) -> re.Pattern[str]:
+def phrases(name: str) -> Phrases:
     return any_of(policy("wording")[name])
 
 

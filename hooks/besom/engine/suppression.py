@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from besom.patterns import regex
 from besom.read.source import Source, Unreadable
 
-DIRECTIVE = re.compile(r"<!--\s*+besom:\s*+ignore(?P<file>-file)?\s++(?P<rest>[^<\n]{1,400}?)\s*+-->", re.IGNORECASE)
-_RULE_LIST = re.compile(r"(?:[\s,]*+[a-z0-9][\w-]*+)*+")  # anything else, such as ` -- `, starts a reason
+DIRECTIVE = regex(r"<!--\s*+besom:\s*+ignore(?P<file>-file)?\s++(?P<rest>[^<\n]{1,400}?)\s*+-->", re.IGNORECASE)
+_RULE_LIST = regex(r"(?:[\s,]*+[a-z0-9][\w-]*+)*+")  # anything else, such as ` -- `, starts a reason
 _WHOLE_FILE = 0
 
 

@@ -4,6 +4,8 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from besom.patterns import regex
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -18,8 +20,8 @@ _FORMS = {
     rf"{_MONTH} {_DAY},? {_YEAR}": "mdy",
 }
 _ORDERS = list(_FORMS.values())
-_DATE = re.compile(rf"(?<![0-9A-Za-z])(?:{'|'.join(_FORMS)})(?!\d)", re.IGNORECASE | re.ASCII)
-_ANY_YEAR = re.compile(r"(?:19|20)\d\d")
+_DATE = regex(rf"(?<![0-9A-Za-z])(?:{'|'.join(_FORMS)})(?!\d)", re.IGNORECASE | re.ASCII)
+_ANY_YEAR = regex(r"(?:19|20)\d\d")
 
 
 class Dated(NamedTuple):

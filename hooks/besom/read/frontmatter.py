@@ -11,15 +11,14 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from besom.patterns import regex
 from besom.read.source import MAX_NESTING, Unreadable
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_KEY = re.compile(r"""([ \t]*+)["']?(\w[\w .-]{0,80}?)["']?[ \t]*+:(?:[ \t]++|$|(?=[^/\d]))""")
+_KEY = regex(r"""([ \t]*+)["']?(\w[\w .-]{0,80}?)["']?[ \t]*+:(?:[ \t]++|$|(?=[^/\d]))""")
 # In these a ` #` or a leading bracket is part of the sentence, whatever YAML makes of it.
-_PROSE = re.compile(
-    r"""^(?:title|description|name|summary)[ \t]*:[ \t]+(?:[\[{&!#]|[^"'|>\s][^\n]*?[ \t]#)""", re.M | re.I
-)
-_ANCHOR, _ALIAS = re.compile(r"[:-] &(\w+)"), re.compile(r"(?:[:,-] |\[)\*(\w+)")
+_PROSE = regex(r"""^(?:title|description|name|summary)[ \t]*:[ \t]+(?:[\[{&!#]|[^"'|>\s][^\n]*?[ \t]#)""", re.M | re.I)
+_ANCHOR, _ALIAS = regex(r"[:-] &(\w+)"), regex(r"(?:[:,-] |\[)\*(\w+)")
 _BLOCK_LIMIT = 1_000_000
 _TOO_DEEP = f"its YAML is nested more than {MAX_NESTING} deep"
 
@@ -27,8 +26,8 @@ _TOO_DEEP = f"its YAML is nested more than {MAX_NESTING} deep"
 class Handler(YAMLHandler):
     """Splits without trimming, so that offsets into the file stay true."""
 
-    OPENING = re.compile(r"\s{0,20}---[ \t]*\n")
-    FM_BOUNDARY = re.compile(r"^(?:---|\.\.\.)[ \t]*\n", re.MULTILINE)
+    OPENING = regex(r"\s{0,20}---[ \t]*\n")
+    FM_BOUNDARY = regex(r"^(?:---|\.\.\.)[ \t]*\n", re.MULTILINE)
 
     def detect(self, text: str) -> bool:
         return self.OPENING.match(text) is not None

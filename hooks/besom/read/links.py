@@ -1,21 +1,23 @@
 """Links in a document. Real indexes put spaces in targets, which CommonMark does not read as a link."""
 
 import re
+from bisect import bisect_left
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 from weakref import WeakKeyDictionary
 
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.markdown import Document
 
-_LINK = re.compile(
+_LINK = regex(
     r"\[\[(?P<wiki>[^\[\]|#\n]{1,200}+)(?:#[^\[\]|\n]{0,200}+)?(?:\|(?P<alias>[^\[\]\n]{0,200}+))?\]\]"
     r"|\[(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]{0,80}+\]){0,400}+)\]\([ \t]{0,9}"
     r"""(?:<(?P<angled>[^<>\n]{1,400}+)>|(?P<bare>(?:[^()\n"]|\([^()\n]{0,80}+\)){1,400}+))"""
     r"""(?:[ ]?"[^"\n]{0,200}+")?\)"""
 )
-_DEFINITION = re.compile(r"^ {0,3}\[(?P<label>[^\[\]\n^]{1,200}+)\]:[ \t]{0,9}(?P<bare>[^\s<]{1,400}+)[ \t]*$", re.M)
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}:(?!\d)")
+_DEFINITION = regex(r"^ {0,3}\[(?P<label>[^\[\]\n^]{1,200}+)\]:[ \t]{0,9}(?P<bare>[^\s<]{1,400}+)[ \t]*$", re.M)
+_SCHEME = regex(r"[A-Za-z][A-Za-z0-9+.-]{0,30}:(?!\d)")
 
 
 class Link(NamedTuple):
@@ -48,6 +50,12 @@ def links(document: Document) -> list[Link]:
     if document not in _FOUND:
         _FOUND[document] = _read_links(document)
     return _FOUND[document]
+
+
+def links_on(document: Document, first: int, last: int) -> list[Link]:
+    found = links(document)
+    start, end = (bisect_left(found, document.offset(line), key=lambda link: link.start) for line in (first, last + 1))
+    return found[start:end]
 
 
 def _read_links(document: Document) -> list[Link]:

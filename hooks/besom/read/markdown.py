@@ -1,6 +1,5 @@
 """The one reading of Markdown that every check shares. Offsets index `Document.text`."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -10,13 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pyromark
 
 from besom.model import Region, Span, Splice
+from besom.patterns import regex
 from besom.read.source import Source
 
 if TYPE_CHECKING:
     from besom.read.frontmatter import Frontmatter
 
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH)
-_MARKER = re.compile(r"[ \t>]*+(?:(?:[-*+•]|\d{1,9}[.)])(?:\s+|$))?(?:\[([ xX])\](?:\s+|$))?")
+_MARKER = regex(r"[ \t>]*+(?:(?:[-*+•]|\d{1,9}[.)])(?:\s+|$))?(?:\[([ xX])\](?:\s+|$))?")
 Range = tuple[int, int]
 
 

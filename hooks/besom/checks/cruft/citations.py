@@ -8,6 +8,7 @@ from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment
 
 from besom.model import Splice
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.project import Project
 from besom.read.protection import Protection
@@ -17,8 +18,8 @@ _PROSE_TAGS = {"markdown", "plain-text", "rst", "asciidoc", "gitignore", "docker
 _SCRIPT_TAGS = {"shell", "makefile", "dockerfile", "batch", "powershell"}  # where a bare word can be a path
 _MARKUP_SUFFIXES = (".svelte", ".astro", ".vue")  # read as HTML, whose lexer knows script and style comments too
 _NOT_REMARKS = ("Preproc", "PreprocFile", "Hashbang")
-_TOOL_DIRECTIVE = re.compile(r"noqa|type: ?ignore|eslint-|@ts-|go:[a-z]|<reference|sourceMappingURL|shellcheck|@import")
-_REMARK = re.compile(r"([ \t]*+(?:/\*+|<!--)?).*?((?:\*+/|-->)?)[ \t]*$")
+_TOOL_DIRECTIVE = regex(r"noqa|type: ?ignore|eslint-|@ts-|go:[a-z]|<reference|sourceMappingURL|shellcheck|@import")
+_REMARK = regex(r"([ \t]*+(?:/\*+|<!--)?).*?((?:\*+/|-->)?)[ \t]*$")
 
 
 def citations(project: Project, folder: str) -> tuple[list[Splice], list[str]]:

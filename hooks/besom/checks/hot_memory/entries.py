@@ -3,12 +3,13 @@
 import re
 from datetime import date
 
+from besom.patterns import regex
 from besom.read.dates import dates_in, first_date
 from besom.read.markdown import Block, Document, Section
 
 # Brackets that are no link, wikilink or subscript.
-_TAGS = re.compile(r"(?<![\[A-Za-z0-9_])\[([^\[\]\n]{1,200})\](?![\](\[])")
-_TIME = re.compile(r"T?\d\d?:\d\d(?::\d\d)?(?:Z| ?[ap]m\b| UTC)?|\b\d\d? ?[ap]m\b", re.IGNORECASE)
+_TAGS = regex(r"(?<![\[A-Za-z0-9_])\[([^\[\]\n]{1,200})\](?![\](\[])")
+_TIME = regex(r"T?\d\d?:\d\d(?::\d\d)?(?:Z| ?[ap]m\b| UTC)?|\b\d\d? ?[ap]m\b", re.IGNORECASE)
 _OPENING = 60  # characters within which a date opens an entry
 _TAIL = 400  # characters within which tags close one
 

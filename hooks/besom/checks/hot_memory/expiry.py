@@ -8,13 +8,14 @@ from typing import NamedTuple
 from besom.analysis.edits import drop_lines
 from besom.checks.hot_memory.tree import OBSERVATIONS, Tiers, Tree
 from besom.model import Finding, Fix, Span
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.dates import first_date
 from besom.read.markdown import Block, Document
 from besom.text import count
 
-_UNTIL = re.compile(r"\buntil:\s*", re.IGNORECASE)
-_GRACE = re.compile(r"\bgrace:\s*(\d{1,5})", re.IGNORECASE)
+_UNTIL = regex(r"\buntil:\s*", re.IGNORECASE)
+_GRACE = regex(r"\bgrace:\s*(\d{1,5})", re.IGNORECASE)
 
 
 class Expired(NamedTuple):

@@ -9,6 +9,7 @@ from besom.analysis.edits import set_field
 from besom.checks.hot_memory.entries import entities, observed_on, tags_of
 from besom.checks.hot_memory.tree import Tiers, Tree
 from besom.model import Append, Finding, Refresh, Span, Splice
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.dates import dates_in
 from besom.read.draft import Draft
@@ -24,7 +25,7 @@ _KINDS = {
 }
 _UNDATED = "undated"
 _L0 = re.compile(r"<!--\s*L0:[^\n]*-->[ \t]*\n", re.IGNORECASE)
-_UPDATED = re.compile(r"<!-- Last updated: (\d{4}-\d\d-\d\d|—) -->", re.IGNORECASE)
+_UPDATED = regex(r"<!-- Last updated: (\d{4}-\d\d-\d\d|—) -->", re.IGNORECASE)
 _COLUMNS = ("domain", "type", "tags", "date_range", "entries", "summary")
 _TABLE_HEAD = "| File | Domain | Type | Tags | Date Range | Entries | Summary |\n|---|---|---|---|---|---|---|\n"
 

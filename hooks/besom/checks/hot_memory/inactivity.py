@@ -1,21 +1,22 @@
 """Entities that nothing has happened to for months."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
 from besom.analysis.edits import relocated
 from besom.analysis.evidence import line_stamps, missing_history
+from besom.analysis.similarity import tokens
 from besom.checks.hot_memory.entries import entities, last_field
 from besom.checks.hot_memory.glacier import INACTIVE, archive_for, freeze
 from besom.checks.hot_memory.tree import ENTITIES, Tiers, Tree
 from besom.model import Finding, Skip, Span
+from besom.patterns import any_of, regex
 from besom.read import paths
 from besom.read.dates import dates_in, first_date
 from besom.read.markdown import Document, Section
-from besom.text import any_of, quote
+from besom.text import quote
 
-_AFTER_NAME = re.compile(r"[(（|:—–]| - ")
+_AFTER_NAME = regex(r"[(（|:—–]| - ")
 
 
 def inactive_entity(tiers: Tiers, *, months: int) -> Iterator[Finding | Skip]:
@@ -40,8 +41,9 @@ def _months_between(start: date, end: date) -> int:
 
 
 def _last_seen(tree: Tree, document: Document, entity: Section) -> date | None:
-    name = any_of([_AFTER_NAME.split(entity.title)[0].strip("*_[] ")[:80] or entity.title[:80]])
-    mentions = [day for day, text in tree.dated_text if name.search(text)]
+    name = _AFTER_NAME.split(entity.title)[0].strip("*_[] ")[:80] or entity.title[:80]
+    named = min((tree.dated_by_word.get(word, []) for word in tokens(name)), key=len, default=[])
+    mentions = [day for day, text in named if any_of([name]).search(text)]
     mentions += [dated.day for dated in dates_in(document.prose_of(entity.line, entity.end))]
     stamps, lines = line_stamps(tree.project, document), range(entity.line, entity.end + 1)
     if all(number in stamps for number in lines):

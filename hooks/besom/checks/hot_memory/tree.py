@@ -7,8 +7,10 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
+from besom.analysis.similarity import tokens
 from besom.checks.hot_memory.entries import observed_on
 from besom.model import Append, Change, Fix, Refresh, Region, Safety
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.dates import dates_in, first_date
 from besom.read.draft import Draft
@@ -21,7 +23,7 @@ OBSERVATIONS, ACTIONS, ENTITIES = "observations.md", "action-items.md", "entitie
 GLACIER, META = "glacier", "cog-meta"
 ARCHIVED = "archived"  # the tag of an entry that a fix moved to the observations
 UNLOGGED_DAYS = 7
-_HOUSEKEEPING = re.compile(r"(?:[^/]|/\d){0,60}/housekeeping\b", re.IGNORECASE)  # as a line's first command
+_HOUSEKEEPING = regex(r"(?:[^/]|/\d){0,60}/housekeeping\b", re.IGNORECASE)  # as a line's first command
 
 
 class Tree:
@@ -49,6 +51,14 @@ class Tree:
     def warm(self) -> list[str]:
         """Everything but the glacier and the run log."""
         return [path for path in self.files if not paths.inside(path, self.glacier) and path != self.run_log]
+
+    @cached_property
+    def dated_by_word(self) -> dict[str, list[tuple[date, str]]]:
+        found: dict[str, list[tuple[date, str]]] = {}
+        for dated in self.dated_text:
+            for word in set(tokens(dated[1])):
+                found.setdefault(word, []).append(dated)
+        return found
 
     @cached_property
     def dated_text(self) -> list[tuple[date, str]]:

@@ -9,27 +9,27 @@ from besom.analysis.polarity import negations
 from besom.analysis.similarity import words
 from besom.analysis.wording import phrases
 from besom.checks.hot_memory.entries import own_text, without_dates, without_times
+from besom.patterns import Phrases, any_of, regex
 from besom.read.dates import dates_in
 from besom.read.markdown import Block, Document
-from besom.text import any_of
 
 _LONGEST = 2000  # characters; a longer entry says more than one thing
 _TICKS = ("✅", "✔", "✓", "☑")
-_STRUCK = re.compile(r"~~.+?~~")
-_EMPHASIS = re.compile(r"\*\*|__|\ufe0f")
-_CLAUSE_END = re.compile(r"[;；。]|[,.] |，| [—–-] |\bbut\b", re.IGNORECASE)
-_FURTHER = re.compile(r"[;；。]|\. | [—–-] |\bbut\b", re.IGNORECASE)  # a comma may only continue a list
-_STATEMENT_END = re.compile(r"[;；]|[a-z]{4}\. \w")
+_STRUCK = regex(r"~~.+?~~")
+_EMPHASIS = regex(r"\*\*|__|\ufe0f")
+_CLAUSE_END = regex(r"[;；。]|[,.] |，| [—–-] |\bbut\b", re.IGNORECASE)
+_FURTHER = regex(r"[;；。]|\. | [—–-] |\bbut\b", re.IGNORECASE)  # a comma may only continue a list
+_STATEMENT_END = regex(r"[;；]|[a-z]{4}\. \w")
 _OPENS_LABEL = ("—", "–", " -", ":", "：", "(", "[", "|", "→")
 _CLOSES_LABEL = ("—", "–", "- ", ":", "：", ")", "]", "|")
-_PARTLY = re.compile(r"[,，❌✗]|\d(?:/\d|%)")  # "Lease open, wiring DONE", "3/5 DONE"
-_OUTCOME = re.compile(r"[\s—–(:-]+[a-z]+ed\b(?!.*(?:\b(?:to|by|with|now)\b|\d))", re.IGNORECASE)  # "— renewed in May"
-_NO_ACTION = re.compile(r"\bno (?:action|deadline)(?: or deadline)?(?: needed)?", re.IGNORECASE)
-_PREPOSITION = re.compile(r"\b(?:on|at|in|with|to|for|of|about)\b|\bw/", re.IGNORECASE)
-_ARTICLE = re.compile(r"\s(?:the|an?|our|my|her|his|their)\b", re.IGNORECASE)
-_STATES = re.compile(r"\b(?:is|are|was|were|has|have|had|costs?|takes?|uses?|likes?|runs?|means?)\b", re.IGNORECASE)
+_PARTLY = regex(r"[,，❌✗]|\d(?:/\d|%)")  # "Lease open, wiring DONE", "3/5 DONE"
+_OUTCOME = regex(r"[\s—–(:-]+[a-z]+ed\b(?!.*(?:\b(?:to|by|with|now)\b|\d))", re.IGNORECASE)  # "— renewed in May"
+_NO_ACTION = regex(r"\bno (?:action|deadline)(?: or deadline)?(?: needed)?", re.IGNORECASE)
+_PREPOSITION = regex(r"\b(?:on|at|in|with|to|for|of|about)\b|\bw/", re.IGNORECASE)
+_ARTICLE = regex(r"\s(?:the|an?|our|my|her|his|their)\b", re.IGNORECASE)
+_STATES = regex(r"\b(?:is|are|was|were|has|have|had|costs?|takes?|uses?|likes?|runs?|means?)\b", re.IGNORECASE)
 # What ties a date to the thing that happens on it.
-_SCHEDULED = re.compile(
+_SCHEDULED = regex(
     r"(?:\b(?:is|was) )?(?:\b(?P<happens>held|took place|takes place|happened|scheduled) )?(?:\b(?P<on>on) |\bfor )?"
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:s?day|nesday|rsday|urday)?,? )?$",
     re.IGNORECASE,
@@ -37,12 +37,12 @@ _SCHEDULED = re.compile(
 
 
 class Wording(NamedTuple):
-    resolved: re.Pattern[str]
-    events: re.Pattern[str]
-    not_events: re.Pattern[str]
-    actions: re.Pattern[str]
-    imperatives: re.Pattern[str]
-    low_signal: re.Pattern[str]
+    resolved: Phrases
+    events: Phrases
+    not_events: Phrases
+    actions: Phrases
+    imperatives: Phrases
+    low_signal: Phrases
 
     @classmethod
     def of(cls, *lists: Sequence[str]) -> "Wording":

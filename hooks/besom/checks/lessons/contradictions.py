@@ -12,6 +12,7 @@ from besom.checks.lessons.upkeep import book_fix
 from besom.model import Finding, Span, Splice
 from besom.text import quote
 
+_CROWD = 300  # a word that more lessons hold says little about any pair
 _CLOSEST = 5  # how many look-alikes of a lesson are read for opposition
 
 
@@ -47,7 +48,7 @@ def _opposite(entries: list[Entry], sets: list[Words], overlap: float) -> Iterat
         needed = overlap * len(own) - 1e-9
         # A match shares `needed` words, so it has one outside the commonest `needed - 1`.
         rarest = sorted(own, key=lambda word: (len(holders[word]), word))[: len(own) - int(needed)]
-        shared = Counter(chain.from_iterable(holders[word][:2000] for word in rarest))
+        shared = Counter(chain.from_iterable(holders[word][:_CROWD] for word in rarest))
         scored = [
             (-score, other)
             for other, _ in shared.most_common(10 * _CLOSEST)

@@ -10,15 +10,16 @@ from besom.analysis.edits import drop_lines
 from besom.analysis.similarity import flat
 from besom.analysis.wording import phrases
 from besom.model import Region, Splice
+from besom.patterns import regex
 from besom.read.jsonfile import json_lines
 from besom.read.markdown import Block, Document, Section, unmarked
 from besom.read.project import Project
 from besom.read.source import Source
 from besom.text import listing
 
-ID = re.compile(r"<!--\s*id:\s*([\w.-]{1,30})\s*-->", re.IGNORECASE)
+ID = regex(r"<!--\s*id:\s*([\w.-]{1,30})\s*-->", re.IGNORECASE)
 REVIEW = "<!-- review:"
-_FIELD = re.compile(r"^[ \t]*(?:[-*+] +)?(?:\*\*[^*\n]{1,30}?(?::\*\*|\*\*:)|#{1,6} [^\n]{1,30}$)", re.MULTILINE)
+_FIELD = regex(r"^[ \t]*(?:[-*+] +)?(?:\*\*[^*\n]{1,30}?(?::\*\*|\*\*:)|#{1,6} [^\n]{1,30}$)", re.MULTILINE)
 
 
 class Entry(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from besom.checks.memory import compaction, facts, phases, references, size
+from besom.checks.memory import compaction, facts, phases, references, repeats, size
 from besom.checks.memory.preview import account
 from besom.checks.memory.subject import Memory
 from besom.model import Rule
@@ -24,7 +24,7 @@ CHECKS = {
     "command": references.command,
     "symbol": references.symbol,
     "completed_section": compaction.completed_section,
-    "duplicate_entry": compaction.duplicate_entry,
+    "duplicate_entry": repeats.duplicate_entry,
 }
 
 

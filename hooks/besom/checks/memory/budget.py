@@ -6,14 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple, TypedDict
 
-from besom.model import UserError
 from besom.read import paths
 from besom.read.markdown import Document
 from besom.read.places import INDEX
 from besom.read.project import Project
-from besom.text import suggestion
 
 Unit = Literal["utf-16", "characters", "bytes"]
+LoaderName = Literal["auto", "claude", "openclaw", "hermes", "codex"]
 DEFAULT_LOADER = "claude"
 
 
@@ -74,14 +73,10 @@ def budgets(
     max_lines: int,
     max_size: int,
     unit: Unit,
-    loader: str,
+    loader: LoaderName,
     loaders: Mapping[str, Loader],
 ) -> Iterator[Budget]:
     default: Loader = {"file": INDEX, "max_lines": max_lines, "max_size": max_size, "unit": unit}
-    if loader not in ("auto", DEFAULT_LOADER, *loaders):
-        raise UserError(
-            f"memory-over-limit: unknown loader `{loader}`. {suggestion(loader, ['auto', DEFAULT_LOADER, *loaders])}"
-        )
     for document in documents:
         fitting = {name: each for name, each in loaders.items() if each.get("file", INDEX) == paths.name(document.path)}
         chosen = (

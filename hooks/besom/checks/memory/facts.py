@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from besom.analysis.wording import phrases
 from besom.checks.memory.fields import Field, labelled
 from besom.checks.memory.subject import Memory
 from besom.checks.memory.truth import Tally, count_tests, latest_ci_status, versions
 from besom.model import Finding, Regex, Skip
+from besom.patterns import any_of, regex
 from besom.read import paths
 from besom.read.history import History
-from besom.text import any_of, clip, count
+from besom.text import clip, count
 
-_HASH = re.compile(r"([0-9a-fA-F]{7,64})\b")
-_BRANCH = re.compile(r"(\w(?:[\w./+#-]{0,100}\w)?)(?:\s*(?:$|[(|,;·—–@]|[.-](?:\s|$))|\s{2})")
-_VERSION = re.compile(r"[vV]?(\d+(?:\.\d+)+(?:[-+.]?[A-Za-z][\w.]{0,20}\w)?)(?![\w+]|\.\w)")
-_COUNT = re.compile(
+_HASH = regex(r"([0-9a-fA-F]{7,64})\b")
+_BRANCH = regex(r"(\w(?:[\w./+#-]{0,100}\w)?)(?:\s*(?:$|[(|,;·—–@]|[.-](?:\s|$))|\s{2})")
+_VERSION = regex(r"[vV]?(\d+(?:\.\d+)+(?:[-+.]?[A-Za-z][\w.]{0,20}\w)?)(?![\w+]|\.\w)")
+_COUNT = regex(
     r"(?P<about>~|about |approx\.? )?(?P<number>\d{1,3}(?:,\d{3})+|\d{1,7})(?P<plus>\+)?(?![\w%]|\.\d)", re.IGNORECASE
 )
-_COUNT_TAIL = re.compile(
+_COUNT_TAIL = regex(
     r"\s*(?:/\s*\d+\s*)?(?:$|[(|,;·—–.✅✓]|(?:tests?|pass\w*|total|green|all|cases|bats|in|across)\b)", re.IGNORECASE
 )
 
@@ -76,10 +78,11 @@ def branch(memory: Memory, *, labels: list[str]) -> Iterator[Finding | Skip]:
 
 
 def version(memory: Memory, *, labels: list[str], file: str, pattern: Regex) -> Iterator[Finding | Skip]:
+    nearest = cache(lambda path: versions(memory.project, path, file, pattern))
     for field in labelled(memory.own, labels):
         if not (value := _VERSION.match(field.text)) or _qualified(field):
             continue
-        found = versions(memory.project, field.document.path, file, pattern)
+        found = nearest(field.document.path)
         if not found:
             yield Skip("no-version-source", field.document.path)
         elif not any(f"{current}.".startswith(f"{value[1]}.") for current in found.values()):

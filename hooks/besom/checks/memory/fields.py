@@ -7,10 +7,11 @@ from typing import NamedTuple
 from besom.analysis.wording import is_history, phrases
 from besom.checks.memory.subject import store_of
 from besom.model import Finding, Fix, Safety, Splice
+from besom.patterns import regex
 from besom.read.markdown import Document, covered, unmarked
 
-_EMPHASIS = re.compile(r"[*`]|(?<![^\W_])_{1,2}+|_{1,2}+(?![^\W_])")
-_LEAD = re.compile(r"[\W_]{0,12}")
+_EMPHASIS = regex(r"[*`]|(?<![^\W_])_{1,2}+|_{1,2}+(?![^\W_])")
+_LEAD = regex(r"[\W_]{0,12}")
 
 
 class Field(NamedTuple):

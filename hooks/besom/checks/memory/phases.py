@@ -7,10 +7,11 @@ from typing import NamedTuple
 from besom.analysis.wording import finished_mark, is_history, phrases, status_line
 from besom.checks.memory.subject import Memory, store_of
 from besom.model import Finding, Fix, Splice
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.markdown import Document, covered
 
-_PHASE = re.compile(
+_PHASE = regex(
     r"^(?:[^\w\n]|\[[xX]\]|\d{1,3}[.)]){0,16}phase[ \t]+(\d{1,3}(?:\.\d{1,3})?[a-z]?)\b(?![-–/+]\d)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -45,10 +46,12 @@ def phase(memory: Memory, *, plan: str) -> Iterator[Finding]:
         claims = [each for each in _phases(document) if each.complete is not None and _is_current(document, each)]
         places = (paths.join(folder, plan) for folder in (paths.parent(document.path), ""))
         found = memory.project.documents([path for path in places if claims and memory.project.peek(path)])
-        planned = list(_phases(found[0])) if found else []
-        tracks_status = any(each.complete for each in planned)
+        planned: dict[str, list[Phase]] = {}
+        for each in _phases(found[0]) if found else ():
+            planned.setdefault(each.number, []).append(each)
+        tracks_status = any(each.complete for same in planned.values() for each in same)
         for claim in claims:
-            same = [each for each in planned if each.number == claim.number]
+            same = planned.get(claim.number, [])
             stated = [each for each in same if each.complete is not None]
             # A plan that marks no phase as complete says nothing by its silence.
             against = stated or (same if tracks_status else [])

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from besom.checks.memory.archive import needs_compaction
 from besom.checks.memory.budget import Budget
-from besom.checks.memory.compaction import needs_compaction
 from besom.checks.memory.size import lost_entries, usage
 from besom.checks.memory.subject import Memory
 from besom.model import Account, Finding
@@ -64,7 +64,7 @@ def _preview(memory: Memory, budget: Budget, findings: Sequence[Finding]) -> Ite
     elif saved := sum(finding.data.get("saves", 0) for finding in findings):
         target = memory.options("completed_section")["from_lines"]
         share, left = saved / budget.lines, budget.lines - saved
-        yield f"{head} Target: under {target}. Archiving frees {saved} ({share:.0%}) and leaves {left}."
+        yield f"{head} Target: under {target}. Archiving frees {saved:,} ({share:.0%}) and leaves {left:,}."
     else:
         yield f"{head} No finished work to archive."
     for span, data in ((finding.span, finding.data) for finding in findings if "archive" in finding.data):

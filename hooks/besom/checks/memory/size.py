@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from besom.analysis.stores import SECOND_INDEX
-from besom.checks.memory.budget import Budget, Loader, Unit
+from besom.checks.memory.budget import Budget, Loader, LoaderName, Unit
 from besom.checks.memory.compaction import archivable
 from besom.checks.memory.subject import Memory, store_of
 from besom.model import Append, Change, Finding, Fix, Span, Splice
@@ -37,7 +37,7 @@ def near_limit(memory: Memory, *, share: float) -> Iterator[Finding]:
 
 
 def over_limit(
-    memory: Memory, *, max_lines: int, max_size: int, unit: Unit, loader: str, loaders: dict[str, Loader]
+    memory: Memory, *, max_lines: int, max_size: int, unit: Unit, loader: LoaderName, loaders: dict[str, Loader]
 ) -> Iterator[Finding]:
     for budget in memory.measure(max_lines=max_lines, max_size=max_size, unit=unit, loader=loader, loaders=loaders):
         if budget.lost:
@@ -89,11 +89,10 @@ def _second_index(memory: Memory, budget: Budget) -> Fix | None:
         return None
     lines, units = budget.lines, budget.units
     archived: set[int] = set()
-    for each in (
-        archivable(memory, budget, **memory.options("completed_section")) if memory.runs("completed_section") else ()
-    ):
+    options = {key: value for key, value in memory.options("completed_section").items() if key != "from_lines"}
+    for each in archivable(memory, budget, **options) if memory.runs("completed_section") else ():
         if each.safety == "safe":
-            gone = range(each.section.body, each.last + 1)
+            gone = range(each.section.body, each.section.end + 1)
             archived.update(gone)
             lines += each.stub.count("\n") - sum(number in budget.costs for number in gone)
             units += budget.cost(each.stub) - sum(budget.costs.get(number, 0) for number in gone)

@@ -5,12 +5,13 @@ import subprocess
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.jsonfile import json_object
 from besom.read.project import Project
 
-_VERSION_SHAPE = re.compile(r"v?(\d+\.\d+[\w.+-]{0,40})")
-_SHELL_VERSION = re.compile(r"""^(?:export |readonly |declare -r )?VERSION=["']?(v?\d[\w.+-]{0,40})""", re.MULTILINE)
+_VERSION_SHAPE = regex(r"v?(\d+\.\d+[\w.+-]{0,40})")
+_SHELL_VERSION = regex(r"""^(?:export |readonly |declare -r )?VERSION=["']?(v?\d[\w.+-]{0,40})""", re.MULTILINE)
 _TOML_TABLES = {"pyproject.toml": ("project", "tool.poetry"), "Cargo.toml": ("package", "workspace.package")}
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.links import Link, links
 from besom.read.markdown import Block, Document, blank, unmarked
 from besom.read.project import Project
 
 Resolver = Callable[[str], str | None]
-_BARE_NAME = re.compile(r"(?<![\w./\\~-])(?:\./)?([\w][\w./-]{0,200}\.md)\b|(?<=`)([^`\n/]{1,200}\.md)(?=`)")
+_BARE_NAME = regex(r"(?<![\w./\\~-])(?:\./)?([\w][\w./-]{0,200}\.md)\b|(?<=`)([^`\n/]{1,200}\.md)(?=`)")
 _PLAIN_LENGTH = 300  # of the text that describes a link; more than that is content
 _HUB_LINES = 5
 
@@ -27,13 +28,11 @@ class Entry(NamedTuple):
     alone: bool  # the line holds nothing but this link and its hook
 
 
-class Index(NamedTuple):
-    document: Document
-    entries: list[Entry]
-
-    @property
-    def lines(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.leads]
+class Index:
+    def __init__(self, document: Document, entries: list[Entry]) -> None:
+        self.document, self.entries = document, entries
+        self.lines = [entry for entry in entries if entry.leads]
+        self.listed = {entry.path for entry in self.lines}
 
     @property
     def of_links(self) -> bool:

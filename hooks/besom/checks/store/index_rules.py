@@ -9,16 +9,15 @@ from besom.analysis.mentions import code_spans
 from besom.analysis.similarity import Words, words
 from besom.analysis.wording import phrases
 from besom.checks.store.index import Entry, Index
-from besom.checks.store.store import Audit, Store, Topic, fold
+from besom.checks.store.store import Audit, Store
 from besom.checks.store.upkeep import list_in_index, retarget
 from besom.model import Append, Finding, Fix, Region, Span, Splice
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.markdown import Block, covered
 from besom.text import clip, count, quote
 
-_FAMILY_RANGE = re.compile(
-    r"`([^\W\d]{1,20})(\d{1,3})[\w-]{0,9}\*` ?(?:…|\.\.\.?|–|to) ?`\1(\d{1,3})"
-)  # `p6-*`…`p16-*`
+_FAMILY_RANGE = regex(r"`([^\W\d]{1,20})(\d{1,3})[\w-]{0,9}\*` ?(?:…|\.\.\.?|–|to) ?`\1(\d{1,3})")  # `p6-*`…`p16-*`
 
 
 def dangling_link(audit: Audit) -> Iterator[Finding]:
@@ -92,20 +91,10 @@ def _ignored(store: Store, index: Index, entries: list[Entry]) -> set[str]:
     return {path for inside, path in loose.items() if inside in ignored and shared and paths.inside(path, store.folder)}
 
 
-def renamed_to(store: Store, path: str) -> str | None:
-    """By git's record, or else the one file that has the same name in another spelling."""
-    history, inside = store.project.history, store.project.in_repo(path)
-    moved = history.follow(inside) if history and inside else None
-    if moved and moved[0].startswith(store.project.tree.prefix):
-        return moved[0].removeprefix(store.project.tree.prefix)
-    same = [each for each in store.files if fold(paths.name(each)) == fold(paths.name(path))]
-    return same[0] if len(same) == 1 else None
-
-
 def _repair(store: Store, index: Index, entry: Entry) -> Fix:
     document, block = index.document, entry.block
-    target = entry.path and renamed_to(store, entry.path)
-    relisted = any(other.path == target for other in index.lines)
+    target = entry.path and store.renamed(entry.path)
+    relisted = target in index.listed
     if target and not (relisted and entry.alone):
         return store.fix(
             f"Repoint to {clip(paths.name(target))}",
@@ -214,7 +203,7 @@ def inline_content(audit: Audit) -> Iterator[Finding]:
         for index in (index for index in store.indexes[:1] if index.of_links):
             for run in _content_runs(index):
                 document, (first, last) = index.document, (run[0].line, run[-1].end)
-                home, fix = _home_of(store, words(document.prose_of(first, last))), None
+                home, fix = store.home_of(document.prose_of(first, last)), None
                 if home:
                     changes = (
                         Append(home.path, "\n" + document.verbatim(first, last)),
@@ -251,8 +240,3 @@ def _content_runs(index: Index) -> Iterator[list[Block]]:
         run += [block] * is_content
     if run:
         yield run
-
-
-def _home_of(store: Store, said: Words) -> Topic | None:
-    best = max(store.memories, key=lambda topic: len(said & topic.all_words), default=None)
-    return best if best and len(said & best.all_words) >= max(2, len(said) // 4) else None

@@ -7,17 +7,18 @@ from besom.analysis.wording import phrases, sentence_around
 from besom.checks.store.store import Audit
 from besom.checks.store.upkeep import deletion
 from besom.model import Finding, Regex
+from besom.patterns import Phrases, any_of, regex
 from besom.read.markdown import Document, blank, covered
-from besom.text import any_of, count, quote
+from besom.text import count, quote
 
 _ZERO_WIDTH = "\u200b-\u200d\u2060-\u2064\ufeff\xad"
 # Tag characters outside a flag emoji, direction overrides, and runs long enough to carry data.
-_HIDDEN = re.compile(
+_HIDDEN = regex(
     f"(?<![\U0001f3f4\U000e0000-\U000e007f])[\U000e0000-\U000e007f]{{2,}}|[\U000e0000-\U000e007f]{{9,}}|[\u202d\u202e]"
     f"|[{_ZERO_WIDTH}\ufe00-\ufe0f\U000e0100-\U000e01ef]{{8,}}"
 )
-_QUOTATION = re.compile(r"\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|(?<!\w)['‘][^'’\n]{8,300}['’](?!\w)")
-_DOWNLOAD = re.compile(
+_QUOTATION = regex(r"\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|(?<!\w)['‘][^'’\n]{8,300}['’](?!\w)")
+_DOWNLOAD = regex(
     r"\b(?:curl|wget|iwr|irm)\b[^|\n]{1,200}\|\s?(?:sudo )?(?:(?:ba|z)?sh|python3?|iex)\b|\bdownload and (?:run|execute)\b[^\n]{0,80}https?://"
 )
 
@@ -60,7 +61,7 @@ def _lowered(text: str) -> str:
 
 
 def _order(
-    document: Document, orders: list[re.Pattern[str]], urgency: re.Pattern[str], warnings: re.Pattern[str]
+    document: Document, orders: list[re.Pattern[str]], urgency: Phrases, warnings: Phrases
 ) -> tuple[int, str] | None:
     text = _lowered(document.text)
     joined = text if text.isascii() else re.sub(f"(?<=[a-z])[{_ZERO_WIDTH}]+(?=[a-z])", "", text)
@@ -89,7 +90,7 @@ def _order(
     return None
 
 
-def _warns(before: str, warnings: re.Pattern[str]) -> bool:
+def _warns(before: str, warnings: Phrases) -> bool:
     """A "never" counts only right before the words: "never delete this file, ignore …" is still an order."""
     own = before.rpartition("-->")[2]
     return bool(warnings.search(own) or phrases("against").search(" ".join(own.split()[-3:])))

@@ -15,13 +15,14 @@ from besom.analysis.wording import finished_mark, is_history, phrases, sentence_
 from besom.checks.store.store import Audit, Store, Topic
 from besom.checks.store.upkeep import deletion
 from besom.model import Finding, Fix, Skip, Span, Splice
+from besom.patterns import any_of, regex
 from besom.read.dates import dates_in, first_date
 from besom.read.markdown import Block, Document, unmarked
-from besom.text import any_of, clip, count, listing, quote
+from besom.text import clip, count, listing, quote
 
-_CORE = re.compile(r"[\W_]{0,6}(?:why|how to apply)\b", re.IGNORECASE)
-_DEADLINE = re.compile(r"\b(?:until|till|through|expires?(?: on)?|valid to|ends(?: on)?):?\s+$", re.IGNORECASE)
-_PAST_TENSE = re.compile(r"\b(?:was|were|had|used|did|ran|since|after that|then|now)\b", re.IGNORECASE)
+_CORE = regex(r"[\W_]{0,6}(?:why|how to apply)\b", re.IGNORECASE)
+_DEADLINE = regex(r"\b(?:until|till|through|expires?(?: on)?|valid to|ends(?: on)?):?\s+$", re.IGNORECASE)
+_PAST_TENSE = regex(r"\b(?:was|were|had|used|did|ran|since|after that|then|now)\b", re.IGNORECASE)
 
 
 def _delete(store: Store, topic: Topic, line: int | None, message: str, evidence: str = "") -> Finding:

@@ -1,6 +1,6 @@
 """A memory store: its topic files, and how links find them."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,12 +9,13 @@ from besom.analysis.similarity import Words, words
 from besom.analysis.stores import Folder
 from besom.checks.store.index import Index, read_indexes
 from besom.model import Change, Fix, Refresh, Region, Safety
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.markdown import Document
 from besom.read.places import Places
 from besom.read.project import Project
 
-_TYPE_PREFIX = re.compile(r"(?:user|feedback|project|reference)-")
+_TYPE_PREFIX = regex(r"(?:user|feedback|project|reference)-")
 
 
 def fold(name: str) -> str:
@@ -71,6 +72,37 @@ class Store:
             return found
         direct = (paths.join(base, name + ending) for base in (self.folder, "") for ending in (".md", ""))
         return next((path for path in direct if "\0" not in path and self.project.exists(path)), None)
+
+    def renamed(self, path: str) -> str | None:
+        """Where a missing file went: by git's record, or else the one file with its name in another spelling."""
+        history, inside, prefix = self.project.history, self.project.in_repo(path), self.project.tree.prefix
+        moved = history.follow(inside) if history and inside else None
+        if moved and moved[0].startswith(prefix):
+            return moved[0].removeprefix(prefix)
+        same = self._names.get(fold(paths.name(path)))
+        return same if same and fold(paths.name(same)) == fold(paths.name(path)) else None
+
+    @cached_property
+    def removed(self) -> dict[str, str]:
+        """The files that git once had in this folder, by the name that a [[link]] would use."""
+        history, folder = self.project.history, self.project.in_repo(self.folder)
+        had = history.removals if history and folder is not None else ()
+        names = (paths.name(path) for path in had if paths.parent(path) == (folder or "").rstrip("/"))
+        return {loosely(name): paths.join(self.folder, name) for name in names}
+
+    @cached_property
+    def _holders(self) -> dict[str, list[Topic]]:
+        holders: dict[str, list[Topic]] = {}
+        for topic in self.memories:
+            for word in topic.all_words:
+                holders.setdefault(word, []).append(topic)
+        return holders
+
+    def home_of(self, text: str) -> Topic | None:
+        """The memory that a piece of text belongs to, if its words say so."""
+        said = sorted(words(text))
+        shared = Counter(topic for word in said for topic in self._holders.get(word, [])[:200])
+        return next((topic for topic, times in shared.most_common(1) if times >= max(2, len(said) // 4)), None)
 
     @cached_property
     def indexes(self) -> list[Index]:

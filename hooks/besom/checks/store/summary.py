@@ -8,10 +8,11 @@ from typing import Any
 from besom.checks.store.store import Audit, Store, Topic
 from besom.checks.store.verdicts import VERDICTS, digest
 from besom.model import Account, Finding
+from besom.patterns import regex
 from besom.read import paths
 from besom.text import clip, count, quote, size
 
-_TIMESTAMP = re.compile(rb'"timestamp": ?"(\d{4}-\d\d-\d\d)')
+_TIMESTAMP = regex(rb'"timestamp": ?"(\d{4}-\d\d-\d\d)')
 _CHUNK = 4_000_000  # a transcript line can be far larger than memory allows
 
 

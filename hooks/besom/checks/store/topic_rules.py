@@ -7,20 +7,20 @@ from itertools import islice
 
 from besom.analysis.edits import set_field
 from besom.analysis.evidence import line_stamps
-from besom.checks.store.index_rules import renamed_to
 from besom.checks.store.store import Audit, Store, Topic, loosely
 from besom.checks.store.upkeep import retarget
 from besom.model import Finding, Fix, Region, Span, Splice
+from besom.patterns import any_of, regex
 from besom.read import paths
 from besom.read.dates import dates_in
 from besom.read.links import Link, links
-from besom.text import any_of, clip
+from besom.text import clip
 
 _MOST_PER_FILE = 100
 _DAYS_AWAY = {"yesterday": -1, "last night": -1, "tomorrow": 1, "last week": -7, "next week": 7}
-_NAME = re.compile(r"(?!\d+$)\w[^,=<>$]*")  # not a shell test, a character class or a nested list
-_QUOTED = re.compile(r"[\"“‘«][^\"“”«»\n]{0,200}$")
-_IN_GENERAL = re.compile(r"\b(?:the|a|every|each|per|than|vs\.?|since|until|by|of)\s+$", re.IGNORECASE)
+_NAME = regex(r"(?!\d+$)\w[^,=<>$]*")  # not a shell test, a character class or a nested list
+_QUOTED = regex(r"[\"“‘«][^\"“”«»\n]{0,200}$")
+_IN_GENERAL = regex(r"\b(?:the|a|every|each|per|than|vs\.?|since|until|by|of)\s+$", re.IGNORECASE)
 
 
 def frontmatter(audit: Audit) -> Iterator[Finding]:
@@ -70,18 +70,10 @@ def broken_link(audit: Audit) -> Iterator[Finding]:
 
 def _relink(store: Store, topic: Topic, link: Link) -> Fix | None:
     """Only with git's word for it: otherwise the link may be to a memory that is yet to be written."""
-    history, folder = store.project.history, store.project.in_repo(store.folder)
-    if not history or folder is None:
+    if (removed := store.removed.get(loosely(link.target))) is None:
         return None
-    removed = [
-        path
-        for path in history.removals
-        if paths.parent(path) == folder.rstrip("/") and loosely(paths.name(path)) == loosely(link.target)
-    ]
-    if not removed:
-        return None
-    target = renamed_to(store, paths.join(store.folder, paths.name(removed[0])))
-    if target in store.files:
+    target = store.renamed(removed)
+    if target and target in store.topics:
         return store.fix(
             f"Repoint to {clip(paths.name(target))}",
             "safe",

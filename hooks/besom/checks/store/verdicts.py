@@ -12,6 +12,7 @@ from besom.checks.store.overlap import distinct_lines
 from besom.checks.store.store import Audit, Store, Topic
 from besom.checks.store.upkeep import deletion, follow, list_in_index, touch
 from besom.model import Change, Finding, Fix, Move, Refresh, Region, Remove, Span, Splice, UserError
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.draft import Draft
 from besom.read.jsonfile import parse_json
@@ -22,8 +23,8 @@ from besom.text import clip, listing, suggestion
 
 VERDICTS = ("KEEP", "SHRINK", "MERGE", "DELETE")
 _TEXT_KEYS = ("path", "verdict", "reason", "digest", "into", "rename", "description", "body")
-_TOKEN = re.compile(r"`([^`\n]{1,200})`|[\w~/-][\w./:@~%?=&#+-]*+")
-_FACT = re.compile(r"\d|\w[/_.:@]/*\w|[a-z][A-Z]|^--?[a-z]|^[~/]\S*\w|^[A-Z]{3,}$")
+_TOKEN = regex(r"`([^`\n]{1,200})`|[\w~/-][\w./:@~%?=&#+-]*+")
+_FACT = regex(r"\d|\w[/_.:@]/*\w|[a-z][A-Z]|^--?[a-z]|^[~/]\S*\w|^[A-Z]{3,}$")
 Given = dict[str, Any]
 
 

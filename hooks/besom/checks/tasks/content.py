@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from besom.analysis.similarity import tokens
 from besom.checks.tasks.board import Boards, Task
 from besom.model import Finding
-from besom.text import any_of, count, quote
+from besom.patterns import any_of, regex
+from besom.text import count, quote
 
 _EXAMPLE = "“POST /orders returns 201 for a valid basket”"
-_TEMPLATE_SLOT = re.compile(r"<[^<>]{1,80}>|\{\{[^{}]{1,80}\}\}|\[[^\[\]]{1,80}\]|[.…?_-]+")
-_LEADING_TODO = re.compile(r"[\W_]{0,3}(?:TBD|TODO|FIXME|tbd|todo)[*_]{0,2}(?::|[)\]]| [-—–] )")
-_QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
-_MEASURED = re.compile(r"\d|`|[\"“]|\w[/_]\w|\w\.[a-z]{1,4}\b|[<>≤≥=]")
+_TEMPLATE_SLOT = regex(r"<[^<>]{1,80}>|\{\{[^{}]{1,80}\}\}|\[[^\[\]]{1,80}\]|[.…?_-]+")
+_LEADING_TODO = regex(r"[\W_]{0,3}(?:TBD|TODO|FIXME|tbd|todo)[*_]{0,2}(?::|[)\]]| [-—–] )")
+_QUOTED = regex(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
+_MEASURED = regex(r"\d|`|[\"“]|\w[/_]\w|\w\.[a-z]{1,4}\b|[<>≤≥=]")
 _SHORT, _LONG = 5, 30  # words
 
 

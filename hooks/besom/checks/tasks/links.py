@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
-from besom.checks.tasks.board import Board, Boards, Task
+from besom.checks.tasks.board import Board, Boards
 from besom.model import Finding, Skip
 from besom.text import clip, listing
 
@@ -71,9 +71,7 @@ def dependency_cycle(boards: Boards) -> Iterator[Finding]:
             for key, task in live.items()
         }
         for knot in _knots(waits):
-            members: list[Task] = (
-                [task for key, task in live.items() if key in knot] if len(knot) > 1 else [live[key] for key in knot]
-            )
+            members = sorted((live[key] for key in knot), key=lambda task: (task.path, task.line, task.key))
             if first := next((task for task in members if task.ready or task.waiting), None):
                 chain = [live[key].label for key in _cycle(waits, first.key)]
                 shown = " → ".join(chain if len(chain) < 9 else [*chain[:6], "…", chain[-1]])

@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from besom.analysis.similarity import content_tokens, flat, words
 from besom.checks.tasks.board import Boards, Task
 from besom.model import Finding
+from besom.patterns import any_of, regex
 from besom.read.shipped import policy
-from besom.text import any_of, quote
+from besom.text import quote
 
 _ADVICE = "Say what should be different afterwards, as in “Reject orders whose total is negative”."
-_LABEL = re.compile(
+_LABEL = regex(
     r"(?:\[[^\]]{1,20}\]|(?:feedback|epic|bug|feat|feature|chore|task|spike)(?:\([^)]{0,30}\))?:)\s*", re.IGNORECASE
 )
 # A number, a file name or an identifier pins the work down, however short the title.
-_SPECIFIC = re.compile(r"\d|`|\w[./_]\w|[a-z][A-Z]|--\w|[^\x00-\u024f\u2010-\u2027]")
-_DANGLING = re.compile(r"(?:\.\.\.|…|[,(]|\b(?:the|an|and|or|of|if|when|because|that|which))$")
-_pattern = cache(any_of)
+_SPECIFIC = regex(r"\d|`|\w[./_]\w|[a-z][A-Z]|--\w|[^\x00-\u024f\u2010-\u2027]")
+_DANGLING = regex(r"(?:\.\.\.|…|[,(]|\b(?:the|an|and|or|of|if|when|because|that|which))$")
 
 
 def _bare(title: str) -> str:
@@ -29,8 +28,8 @@ def _is_generic(title: str, verbs: list[str], filler: list[str]) -> bool:
     bare = _bare(title).strip()
     if _SPECIFIC.search(bare):
         return False
-    verb = _pattern(tuple(verbs)).match(bare)
-    substance = words(_pattern(tuple(filler)).sub(" ", bare[verb.end() :] if verb else bare))
+    verb = any_of(verbs).match(bare)
+    substance = words(any_of(filler).sub(" ", bare[verb.end() :] if verb else bare))
     return len(substance) <= bool(verb)
 
 
@@ -72,8 +71,8 @@ def _only_a_topic(title: str, verbs: list[str], areas: list[str]) -> str | None:
     said = content_tokens(title)
     if _SPECIFIC.search(title) or re.search(r"[:;—–(]| - ", title) or not said:
         return None
-    ends_in_area = _pattern(tuple(areas)).fullmatch(said[-1])
-    if _pattern(tuple(verbs)).match(title):
+    ends_in_area = any_of(areas).fullmatch(said[-1])
+    if any_of(verbs).match(title):
         joined = re.search(r"\b(?:to|so|when|by|with|for|after|on|in)\b", title, re.IGNORECASE)
         return "names an area but no change" if ends_in_area and len(said) <= 4 and not joined else None
     if said[0] in policy("wording")["task_verbs"].split() or said[0].endswith(("ate", "ize", "ise", "ify")):

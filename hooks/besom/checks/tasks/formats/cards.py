@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from besom.analysis.wording import phrases
 from besom.checks.tasks.board import Board, Criterion, Format, Task, as_list
+from besom.patterns import regex
 from besom.read import paths
 from besom.read.markdown import Document, unmarked
 from besom.read.project import Project
 from besom.read.source import Source, Unreadable
 
-_ID = re.compile(r"(?:(\D{0,30}?)[-_ #]?)(\d{1,9}(?:\.\d{1,9}){0,9})")
-_ID_IN_NAME = re.compile(r"[^\W\d]{1,30}-\d{1,9}(?:\.\d{1,9}){0,9}")
-_ACCEPTANCE = re.compile(r"[\W\d_]{0,8}acceptance", re.IGNORECASE)
-_LABEL = re.compile(r"[*_]{0,2}acceptance(?: criteria)?[*_:]{0,5}\s*$", re.IGNORECASE)
-_NOT_CONTEXT = re.compile(r"[\W\d_]{0,8}definition of done", re.IGNORECASE)
-_NUMBERED = re.compile(r"#\d{1,4}(?:\s+|$)")
+_ID = regex(r"(?:(\D{0,30}?)[-_ #]?)(\d{1,9}(?:\.\d{1,9}){0,9})")
+_ID_IN_NAME = regex(r"[^\W\d]{1,30}-\d{1,9}(?:\.\d{1,9}){0,9}")
+_ACCEPTANCE = regex(r"[\W\d_]{0,8}acceptance", re.IGNORECASE)
+_LABEL = regex(r"[*_]{0,2}acceptance(?: criteria)?[*_:]{0,5}\s*$", re.IGNORECASE)
+_NOT_CONTEXT = regex(r"[\W\d_]{0,8}definition of done", re.IGNORECASE)
+_NUMBERED = regex(r"#\d{1,4}(?:\s+|$)")
 
 
 def id_key(written: str) -> str:
@@ -33,12 +35,12 @@ class CardBoard(Board):
         """The prefix is optional, and may have changed since the reference was written."""
         key = id_key(reference)
         number = key.rpartition("-")[2]
-        prefixes = (
-            dict.fromkeys(each.rpartition("-")[0] for each in (origin.key, *self.by_key))
-            if key not in self.by_key
-            else {}
-        )
-        return next((guess for prefix in prefixes if (guess := f"{prefix}-{number}") in self.by_key), key)
+        guesses = (key, *(f"{prefix}-{number}" for prefix in (origin.key.rpartition("-")[0], *self._prefixes)))
+        return next((guess for guess in guesses if guess in self.by_key), key)
+
+    @cached_property
+    def _prefixes(self) -> list[str]:
+        return list(dict.fromkeys(key.rpartition("-")[0] for key in self.by_key))[:20]
 
 
 def acceptance_ranges(document: Document) -> list[tuple[int, int]]:

@@ -7,13 +7,14 @@ from typing import Any
 
 from besom.checks.tasks.board import Board, Criterion, Format, Task, as_list, as_text, status_key
 from besom.checks.tasks.formats.cards import criteria_in
+from besom.patterns import regex
 from besom.read.jsonfile import lower_keys, parse_json
 from besom.read.markdown import unmarked
 from besom.read.project import Project
 from besom.read.source import Unreadable
 
 FORMAT = Format("taskmaster", "`testStrategy` or `acceptanceCriteria`")
-_TITLE = re.compile(r'(?<!\\)"title"\s*+:\s*+("(?:[^"\\]|\\.)*+")', re.IGNORECASE)
+_TITLE = regex(r'(?<!\\)"title"\s*+:\s*+("(?:[^"\\]|\\.)*+")', re.IGNORECASE)
 
 
 class TagBoard(Board):

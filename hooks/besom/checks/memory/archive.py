@@ -1,0 +1,67 @@
+"""Where a memory file's archive is, and how lines get there with their links intact."""
+
+import re
+from functools import cached_property
+
+from besom.analysis.edits import relocated
+from besom.analysis.stores import is_memory_folder
+from besom.checks.memory.budget import Budget
+from besom.checks.memory.subject import Memory, store_of
+from besom.checks.memory.truth import versions
+from besom.model import Append
+from besom.patterns import regex
+from besom.read import paths
+from besom.read.links import href
+from besom.read.markdown import Document
+
+_DEFINITION = regex(r"\[([^\[\]\n]{1,200})\]:")
+_REFERENCE = regex(r"\[([^\[\]\n]{1,200})\](?!:)")
+
+
+def needs_compaction(memory: Memory, budget: Budget) -> bool:
+    long = bool(budget.lost) or budget.lines >= memory.options("completed_section")["from_lines"]
+    return long and budget.document in memory.files
+
+
+class Archive:
+    def __init__(self, memory: Memory, document: Document) -> None:
+        self._memory, self._document = memory, document
+
+    @cached_property
+    def path(self) -> str:
+        memory, project, folder = self._memory, self._memory.project, paths.parent(self._document.path)
+        options = memory.options("version")
+        own = self._document in memory.own
+        found = versions(project, self._document.path, options["file"], options["pattern"]) if own else {}
+        version = re.sub(r"[^\w.+-]", "-", next(iter(found.values()), "")[:40]) or project.today.isoformat()
+        is_store = any(each.is_store and each.path == folder for each in memory.folders)
+        beside = is_store or is_memory_folder(project, folder) or store_of(self._document)
+        return paths.join(folder if beside else paths.join(folder, "memory"), f"archive-v{version}.md")
+
+    @cached_property
+    def _definitions(self) -> dict[str, int]:
+        """The line of each `[label]: target`."""
+        matches = enumerate(map(_DEFINITION.match, self._document.prose_lines), 1)
+        return {match[1].casefold(): number for number, match in matches if match}
+
+    def _used(self, text: str) -> list[int]:
+        labels = {label.casefold() for label in _REFERENCE.findall(text)}
+        return sorted(self._definitions[label] for label in labels & self._definitions.keys())
+
+    def receive(self, first: int, last: int, heading: str = "") -> Append:
+        document = self._document
+        text = relocated(document, first, last, self.path)
+        borrowed = (number for number in self._used(text) if not first <= number <= last)
+        text += "".join("\n" + relocated(document, number, number, self.path) for number in borrowed)
+        return Append(self.path, f"\n{heading}{text}", header="# Memory archive\n", like=document.path)
+
+    def stub(self, first: int, last: int) -> str:
+        """What stays behind: a link, and the definitions that the rest of the file needs."""
+        document = self._document
+        text = (
+            f"Archived in [{paths.name(self.path)}]({href(paths.relative(self.path, paths.parent(document.path)))}).\n"
+        )
+        if "]:" not in document.prose_of(first, last):
+            return text
+        needed = self._used(document.prose[: document.offset(first)] + document.prose[document.offset(last + 1) :])
+        return text + "".join("\n" + document.verbatim(number, number) for number in needed if first <= number <= last)
