@@ -196,3 +196,32 @@ def test_a_rule_of_ones_own_cannot_reach_outside(project):
     (project.root / "up").symlink_to("..")
     project.fix("cruft")
     assert project.has("../kept.prof")
+
+
+VERSION_1 = """\
+version: 1
+exclude: [vendor/]
+protect: [data/**]
+rules:
+  task-estimate-missing: {severity: "off"}
+  memory-over-limit: {with: {max_lines: 2}}
+  profiler-dumps:
+    hook: cruft
+    check: glob
+    severity: note
+    why: Profiler output can be made again.
+    states: [untracked, ignored]
+    action: remove
+    safety: safe
+    with: {match: ["*.prof"]}
+"""
+
+
+def test_a_version_1_file_still_means_the_same(project):
+    """Frozen: users have files like this one, so never edit it to make the test pass."""
+    project.write(
+        {".besom.yaml": VERSION_1, "MEMORY.md": "a\nb\nc\n", "a.prof": "", "vendor/b.prof": "", "data/c.prof": ""}
+    )
+    project.write(task(1, estimate=None))
+    found = [(each["rule"], each["path"], each["severity"]) for each in project.check("all").findings]
+    assert found == [("profiler-dumps", "a.prof", "note"), ("memory-over-limit", "MEMORY.md", "error")]

@@ -20,6 +20,9 @@ INDEX = ("ls-files", "-z", "--stage")
 UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 UNTRACKED_FOLDERS = (*UNTRACKED, "--directory")
 IGNORED = (*UNTRACKED, "--ignored", "--directory")
+HEAD = ("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+_DIFF = ("diff-index", "--cached", "-z", "--name-status")
+STAGED_CHANGES = (*_DIFF, "-M", "HEAD", "--")
 
 
 class GitError(UserError):
@@ -99,7 +102,7 @@ class Repo:
 
     @cached_property
     def head(self) -> str | None:
-        return self.ask("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+        return self.ask(*HEAD)
 
     @cached_property
     def branch(self) -> str | None:
@@ -135,16 +138,17 @@ class Repo:
 
     @cached_property
     def staged(self) -> list[Delta]:
+        self.start(STAGED_CHANGES)
         if self.head is None:
+            self.ask(*STAGED_CHANGES)  # it has failed; collect it
             return [Delta("A", path) for path in self.index]
-        return self.staged_since(self.head)
+        return self.staged_since("HEAD")
 
     def staged_since(self, commit: str) -> list[Delta]:
-        query = ("diff-index", "--cached", "-z", "--name-status")
         try:
-            return deltas(self.fields(*query, "-M", commit, "--"))
+            return deltas(self.fields(*_DIFF, "-M", commit, "--"))
         except GitError:  # a partial clone may lack the blobs that rename detection reads
-            return deltas(self.fields(*query, "--no-renames", commit, "--"))
+            return deltas(self.fields(*_DIFF, "--no-renames", commit, "--"))
 
     def merge_base(self, ref: str) -> str:
         base = None if ref.startswith("-") else self.ask("merge-base", "HEAD", ref)

@@ -6,10 +6,15 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from besom.patterns import regex
 from besom.read import paths
 
 if TYPE_CHECKING:
     from pathspec import PathSpec
+
+
+# One name with at most stars in it: the name and the depth say all that pathspec would, without its import.
+_PLAIN_NAME = regex(r"/?(?!.*\*\*)[\w.*?~$=-]+/?")
 
 
 @cache
@@ -67,5 +72,5 @@ class PathList:
             if pattern.startswith("/") and "**" not in pattern and path.count("/") != pattern.count("/") - 1:
                 continue
             named = "\\" in last or "[^" in last or fnmatchcase(paths.name(path.rstrip("/")), last)
-            if named and compiled((pattern,)).match_file(path):
+            if named and (_PLAIN_NAME.fullmatch(pattern) or compiled((pattern,)).match_file(path)):
                 yield path
