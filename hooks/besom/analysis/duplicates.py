@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from besom.analysis.polarity import conflict, says
-from besom.analysis.similarity import Lookalikes, flat, words
+from besom.analysis.similarity import Lookalikes, Words, flat, words
 
 _CROWD = 10  # a text that conflicts with this many look-alikes is compared no further, which bounds the work
 
@@ -17,18 +17,24 @@ class Duplicate(NamedTuple):
 
 
 def duplicates(
-    texts: Sequence[str], threshold: float, apart: Callable[[str, str], bool] = conflict, exact: Sequence[str] = ()
+    texts: Sequence[str],
+    threshold: float,
+    apart: Callable[[str, str], bool] = conflict,
+    exact: Sequence[str] = (),
+    sets: Sequence[Words] = (),
 ) -> Iterator[Duplicate]:
     """The more specific text is kept, and a kept text is never dropped for another.
 
     `exact` gives the texts in full, where `texts` leave out code that should not count as words.
+    `sets` gives their words, where the caller has them already.
     """
     full = [flat(text) for text in exact or texts]
     groups: dict[str, list[int]] = {}
     for number, text in enumerate(full):
         groups.setdefault(text, []).append(number)
     copies = sorted(groups.values(), key=lambda group: -len(full[group[0]]))
-    index = Lookalikes([words(texts[group[0]]) for group in copies], threshold)
+    sets = sets or [words(text) for text in texts]
+    index = Lookalikes([sets[group[0]] for group in copies], threshold)
     for position in index.order:
         group, matches = copies[position], index.matches(position)[:_CROWD]
         text = texts[group[0]]

@@ -40,6 +40,22 @@ OPPOSITES = (
         ("The client is thread safe", "The client is not thread safe", ("contradiction", "ask")),
         ("Use port 8080 for staging", "Use port 9090 for staging", ("contradiction", "ask")),
         ("Set the timeout to 30s", "Set the timeout to 60s", ("contradiction", "ask")),
+        *[
+            (one, other, ("contradiction", "ask"))
+            for one, other in (
+                ("Use mocks for payment tests", "Avoid mocks for payment tests"),
+                ("Before a deploy, always run the migrations", "Never run the migrations before a deploy"),
+                ("Always pin dependency versions", "Never freeze dependency versions"),
+                ("Deploy staging from `main`", "Deploy staging from `develop`"),
+                ("Keep 3 replicas and 10 workers in production", "Keep 5 replicas and 20 workers in production"),
+                ("Retry uploads three times", "Retry uploads five times"),
+                ("Set the log level to debug in staging", "Set the log level to info in staging"),
+                ("Store uploads in /var/data", "Store uploads in /srv/files"),
+            )
+        ],
+        ("Always verify the working directory", "Never assume the working directory", None),
+        ("Edit `cart.py` before running `lint`", "Edit `tax.py` before running `docs`", ("duplicate", "ask")),
+        ("Use port `8080` for staging", "Use port 8080 for staging", ("duplicate", "ask")),
     ],
 )
 def test_pairs(project, one, other, expected):
@@ -81,6 +97,22 @@ def test_lessons_that_differ_only_in_their_code_are_not_dropped_unasked(project)
         {FILE: "## Reset the kiln\nRun this:\n```\nkiln off\n```\n## Reset the kiln\nRun this:\n```\nkiln on\n```\n"}
     )
     assert project.check("lessons").one("lesson-duplicate")["fix"]["safety"] == "ask"
+
+
+@pytest.mark.parametrize("number", ["{}.", "Lesson {}:", "#{}"])
+def test_the_number_of_a_heading_is_no_value(project, number):
+    project.write({FILE: "".join(f"## {number.format(n)} Cool the kiln\nShelves crack otherwise.\n" for n in (1, 2))})
+    assert project.check("lessons").rules == ["lesson-duplicate"]
+
+
+def test_of_identical_lessons_the_one_with_an_id_stays(project):
+    project.write({FILE: SHORT.replace(" <!-- id:W1 -->", "") + SHORT, "lessons-index.md": "# Index"})
+    with project.fixed("lessons"):
+        assert project.read(FILE) == SHORT
+        assert project.read("lessons-index.md").splitlines() == [
+            "# Index",
+            "[W1] Pin the base image digest in release builds",
+        ]
 
 
 def test_identical_lessons_are_one_group(project):

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from besom.analysis.edits import drop_lines
-from besom.analysis.similarity import flat
+from besom.analysis.similarity import Words, flat, words
 from besom.analysis.wording import phrases
 from besom.model import Region, Splice
 from besom.patterns import regex
@@ -20,11 +20,13 @@ from besom.text import listing
 ID = regex(r"<!--\s*id:\s*([\w.-]{1,30})\s*-->", re.IGNORECASE)
 REVIEW = "<!-- review:"
 _FIELD = regex(r"^[ \t]*(?:[-*+] +)?(?:\*\*[^*\n]{1,30}?(?::\*\*|\*\*:)|#{1,6} [^\n]{1,30}$)", re.MULTILINE)
+_HEADING_NUMBER = regex(r"#{1,6} +(?:(?:lesson +#?|#)\d{1,4}[.:)]?|\d{1,4}[.:)]) ", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
     line: int
     text: str  # what it says, without field labels
+    words: Words
     exact: str  # all of it, code too
     region: Region
     removal: Splice
@@ -49,27 +51,42 @@ class Lessons(NamedTuple):
 
 
 def read_lessons(document: Document) -> Book:
-    labels = Counter(flat(match[0].strip("-*+# \t:")) for match in _FIELD.finditer(document.prose))
+    uses = Counter(map(_label, _FIELD.finditer(document.prose)))
+    labels = {label for label, times in uses.items() if times > 1}
+    entries = (_lesson(document, first, last, labels) for first, last in _extents(document))
+    return Book(document.path, [entry for entry in entries if entry], document.source)
 
-    def without_labels(text: str) -> str:
-        return _FIELD.sub(lambda match: "" if labels[flat(match[0].strip("-*+# \t:"))] > 1 else match[0], text)
 
-    entries = []
-    for first, last in _extents(document):
-        written = document.verbatim(first, last)
-        named = ID.search(written) if "<!--" in written else None
-        text = " ".join(unmarked(without_labels(document.prose_of(first, last))).lstrip("# ").split(" ")).strip()
-        if text and not text.startswith("~~"):
-            exact = unmarked(ID.sub("", written)).lstrip("# ")
-            opening = unmarked(document.prose_lines[first - 1]).strip("# ")
-            region, removal = document.region(first, last), drop_lines(document, first, last)
-            entries.append(
-                Entry(first, text, exact, region, removal, named[1] if named else "", opening, REVIEW in written)
-            )
-    return Book(document.path, entries, document.source)
+def _label(field: re.Match[str]) -> str:
+    return flat(field[0].strip("-*+# \t:"))
+
+
+def _lesson(document: Document, first: int, last: int, labels: set[str]) -> Entry | None:
+    """Its text leaves out its number and the labels that other lessons have too. One struck out is no lesson."""
+    written, prose = document.verbatim(first, last), document.prose_of(first, last)
+    if labels:
+        prose = _FIELD.sub(lambda field: "" if _label(field) in labels else field[0], prose)
+    if numbered := _HEADING_NUMBER.match(prose):
+        prose = prose[numbered.end() :]
+    text = unmarked(prose).lstrip("# ").strip()
+    if not text or text.startswith("~~"):
+        return None
+    named = ID.search(written)
+    return Entry(
+        first,
+        text,
+        words(text),
+        exact=unmarked(ID.sub("", written)).lstrip("# "),
+        region=document.region(first, last),
+        removal=drop_lines(document, first, last),
+        id=named[1] if named else "",
+        opening=unmarked(document.prose_lines[first - 1]).strip("# "),
+        under_review=REVIEW in written,
+    )
 
 
 def _extents(document: Document) -> Iterator[tuple[int, int]]:
+    """The first and last line of each lesson."""
     sections, reached = document.sections, 0
     starts = [section.line for section in sections] + [len(document.lines) + 1]
     yield from _bullets(document.blocks_in(1, starts[0] - 1))
@@ -106,11 +123,9 @@ def _is_one_lesson(document: Document, section: Section, blocks: list[Block]) ->
         return False
     labels = (re.split(r"[:：]", document.entry(item)[:40])[0].strip("*_ ") for item in items)
     fields = sum(phrases("lesson_fields").fullmatch(label) is not None for label in labels)
-    return (
-        len(items) < len(blocks)
-        or fields * 2 > len(items)
-        or bool(blocks and ID.search(document.lines[section.line - 1]))
-    )
+    has_prose = len(items) < len(blocks)
+    has_own_id = bool(blocks and ID.search(document.lines[section.line - 1]))
+    return has_prose or has_own_id or fields * 2 > len(items)
 
 
 def read_insights(project: Project, source: Source) -> Book:
@@ -121,7 +136,7 @@ def read_insights(project: Project, source: Source) -> Book:
             broken.append(str(line))
         elif isinstance(text := record.get("insight"), str) and text.strip():
             place = (source.path, starts[line - 1], starts[line])
-            entries.append(Entry(line, text, text, Region(*place), Splice(*place)))
+            entries.append(Entry(line, text, words(text), text, Region(*place), Splice(*place)))
     if broken:
         project.unreadable[source.path] = (
             f"line {listing(broken)} is not a JSON object; it is kept, and the other lines were checked"

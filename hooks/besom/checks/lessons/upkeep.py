@@ -23,7 +23,7 @@ def book_fix(
         safety,
         tuple(splices),
         relies_on=(kept,),
-        refresh=(Refresh(_rebuild_index, lessons),) * (book.path == lessons),
+        refresh=(Refresh(_rebuild_index, lessons),) if book.path == lessons else (),
         store=folder if os.path.isabs(folder) else None,
         debrief=tuple(debrief),
         lock=lessons + ".lock",
