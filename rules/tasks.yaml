@@ -8,8 +8,11 @@ task-title-generic:
   with:
     verbs: [fix, fixes, improve, update, refactor, clean up, cleanup, optimize, optimise, enhance, tweak, polish, handle, address, resolve,
       change, modify, rework, work on, look into, look at, investigate, debug, do, make]
-    filler: [bug*, issue*, problem*, error*, thing*, stuff, code, it, this, that, some, various, misc*, general, minor, small, more, better, up,
-      all, few, broken, new, task*, feature*, todo, tbd, untitled, title, wip, changes, improvements, updates, things]
+    # These are generic only with no word of substance at all: "Implement feature", not "Implement paging".
+    weak_verbs: [add, implement, review, finish, check]
+    filler: [it, this, that, some, various, misc*, general, minor, small, more, better, up, all, few, new, stuff, thing, things, tbd, untitled, wip]
+    # These are filler unless they narrow the word after them, as in "error messages".
+    nouns: [bug, bugs, bugfix*, issue*, problem*, error*, code, task*, feature*, todo, title, fix, fixes, changes, improvements, updates]
   bad: Fix the login issue
   good: Fix doubled VAT
 
@@ -20,7 +23,8 @@ task-title-vague:
   why: It says where to look but not what should be different afterwards.
   with:
     areas: [page, pages, screen, ui, ux, module, system, flow, handling, logic, layer, service, performance, experience, presentation,
-      documentation, docs, statistics, themes, dashboard, settings, security, authentication, testing, quality, improvements, mobile]
+      documentation, docs, statistics, themes, dashboard, settings, security, authentication, testing, quality, improvements, mobile,
+      process, workflow, pipeline, infrastructure, architecture, functionality, reliability, section]
   bad: Update website login page
   good: "Improve import: stream rows"
 
@@ -41,7 +45,8 @@ task-acceptance-placeholder:
     placeholders: [tbd, tba, tbc, todo, to do, fixme, xxx, n/a, none, placeholder, to be determined, to be defined, to be decided, to be written,
       fill in, fill this in, fill in later, agent-maintained, operator-captured, acceptance criteria, criterion, criteria, first criterion,
       second criterion, add acceptance criteria, add criteria, define acceptance criteria, describe the expected outcome, no acceptance criteria defined,
-      no description provided, no description, notes, description, lorem ipsum, 待定, 未定]
+      no description provided, no description, notes, description, lorem ipsum, lorem ipsum dolor, lorem ipsum dolor sit amet, acceptance criterion,
+      third criterion, to be added, to be confirmed, coming soon, 待定, 未定]
   bad: "- [ ] (TBD)"
   good: "- [ ] Output has no `(TBD)`"
 
@@ -55,12 +60,14 @@ task-acceptance-vague:
       where it makes sense, as appropriate, as needed, as necessary, where sensible]
     # Judgements of taste. A number, a quotation or a name in backticks anchors them.
     opinions: [looks good, look good, looks nice, looks right, looks better, feels, intuitive*, user-friendly, user friendly, easy to use, usable,
-      understandable, legible, elegant, beautiful, polished, seamless*, appropriately, reasonabl*, genuine, authentic, confident,
+      understandable, legible, elegant, beautiful, polished, seamless*, appropriately, reasonabl*, authentic, confident,
       prominently, meticulously, high quality, high-quality, good enough, comprehensive, well-structured, well structured, maintainable]
     # These are vague only in a short criterion that names no condition or outcome.
     qualities: [properly, correctly, as expected, works well, works fine, good, nice, clean, robust, consistent, smooth*, fast, efficient*,
-      performant, gracefully, acceptable, adequate, sufficient, everything works, it works]
-    comparisons: [faster, better, cleaner, simpler, improved, improves, quicker, nicer, more robust, more reliable, more readable, more efficient]
+      performant, gracefully, acceptable, adequate, sufficient, everything works, it works, feature works, should work, no bugs,
+      code quality]
+    comparisons: [faster, better, cleaner, simpler, improved, improves, quicker, nicer, more robust, more reliable, more readable, more efficient,
+      improve, easier, clearer, smoother, more responsive, less memory]
     anchors: [when, with, without, after, before, if, for, to, "on", in, than, from, by, so, unless, under, against, versus, compared]
   bad: "- [ ] Looks good"
   good: "- [ ] Rounds 2.675 correctly, to 2.68"

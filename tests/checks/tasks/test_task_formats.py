@@ -148,6 +148,8 @@ def entry(number, **fields):
         ([entry(1, subtasks=[entry(1, dependencies=[2]), entry(2, dependencies=[1])])], [("1.1", "dependency-cycle")]),
         ([entry(1, status="done", subtasks=[entry(1, dependencies=[9])])], []),
         ([entry(1, testStrategy="", details=f"## Success Metrics\n- {CRITERION}")], []),
+        ([entry(1, testStrategy="", details=f"## Expected Outcome\n- {CRITERION}")], []),
+        ([entry(1, subtasks=[entry(1, dependencies=[2])]), entry(2)], [("1.1", "dependency-dangling")]),
         ([entry(1), entry("1")], [("1", "duplicate-id")]),
         ([entry(1, description="", details=None), 7, None], [("1", "context-missing")]),
     ],

@@ -43,6 +43,11 @@ class Task(NamedTuple):
     def label(self) -> str:
         return clip(self.id, 60)
 
+    @property
+    def is_subtask(self) -> bool:
+        """Its title and criteria are read under its parent's, and are not judged."""
+        return self.criteria is None
+
     def flag(self, field: str | int, message: str, advice: str = "", key: str = "", **data: Any) -> Finding:
         line = field if isinstance(field, int) else self.lines.get(field, self.line)
         return Finding(

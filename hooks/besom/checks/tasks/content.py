@@ -1,9 +1,8 @@
 """Criteria, context and estimate."""
 
-import re
 from collections.abc import Iterator
 
-from besom.analysis.similarity import tokens
+from besom.analysis.similarity import content_tokens, tokens
 from besom.checks.tasks.board import Boards, Task
 from besom.model import Finding
 from besom.patterns import any_of, regex
@@ -11,9 +10,17 @@ from besom.text import count, quote
 
 _EXAMPLE = "“POST /orders returns 201 for a valid basket”"
 _TEMPLATE_SLOT = regex(r"<[^<>]{1,80}>|\{\{[^{}]{1,80}\}\}|\[[^\[\]]{1,80}\]|[.…?_-]+")
-_LEADING_TODO = regex(r"[\W_]{0,3}(?:TBD|TODO|FIXME|tbd|todo)[*_]{0,2}(?::|[)\]]| [-—–] )")
+# "TODO: ask", "(TBD) later" and "TODO add some". A quoted marker, or one that the sentence is about, is a mention.
+_LEADING_TODO = regex(
+    r"[(\[*_]{0,3}(?:TBD|TODO|FIXME|tbd|todo)[*_]{0,2}"
+    r"(?::| [-—–] | (?:add|write|define|fill|decide|by|once|after)\b"
+    r"|[)\]](?!(?: \w+){0,2} (?:is|are|no longer|never|does|appears?)\b))"
+)
 _QUOTED = regex(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
 _MEASURED = regex(r"\d|`|[\"“]|\w[/_]\w|\w\.[a-z]{1,4}\b|[<>≤≥=]")
+_BASELINE = regex(r"\b(?:than(?! before\W*$)|by|from|baseline)\b")
+_COMPOUND = regex(r"\b\w++(?:-\w++)+")  # "fast-forward" praises nothing
+_NEXT_SENTENCE = regex(r"\. [A-Z]")
 _SHORT, _LONG = 5, 30  # words
 
 
@@ -21,9 +28,10 @@ def _is_placeholder(text: str, placeholders: list[str]) -> bool:
     text = text.strip()
     if len(text) > 200:
         return False
+    if not any(map(str.isalnum, text)) or _TEMPLATE_SLOT.fullmatch(text) or _LEADING_TODO.match(text):
+        return True
     said = [token for token in tokens(text.strip("_")) if not token.isdigit() and token not in ("here", "later")]
-    known = said in [tokens(each) for each in placeholders] if len(said) < 6 else False
-    return not any(map(str.isalnum, text)) or known or bool(_TEMPLATE_SLOT.fullmatch(text) or _LEADING_TODO.match(text))
+    return len(said) < 6 and said in map(tokens, placeholders)
 
 
 def missing_criteria(boards: Boards) -> Iterator[Finding]:
@@ -38,12 +46,10 @@ def missing_criteria(boards: Boards) -> Iterator[Finding]:
 def placeholder_criteria(boards: Boards, *, placeholders: list[str]) -> Iterator[Finding]:
     for task in boards.ready():
         if found := [each for each in task.criteria or () if _is_placeholder(each.text, placeholders)]:
-            more = f", and so {'is' if len(found) == 2 else 'are'} {count(len(found) - 1, 'other')}" * (len(found) > 1)
-            yield task.flag(
-                found[0].line,
-                f"the criterion {quote(found[0].text)} is a placeholder{more}",
-                f"Write a result that can be checked, such as {_EXAMPLE}.",
-            )
+            message = f"the criterion {quote(found[0].text)} is a placeholder"
+            if others := len(found) - 1:
+                message += f", and so {'is' if others == 1 else 'are'} {count(others, 'other')}"
+            yield task.flag(found[0].line, message, f"Write a result that can be checked, such as {_EXAMPLE}.")
 
 
 def vague_criteria(
@@ -59,7 +65,7 @@ def vague_criteria(
 
     def doubt(text: str) -> str | None:
         own, length = _QUOTED.sub(" ", text), len(text.split())
-        if length > _LONG or re.search(r"\. [A-Z]", text):  # so much text usually holds something to check as well
+        if length > _LONG or _NEXT_SENTENCE.search(text):  # so much text usually holds something to check as well
             return None
         if word := hedge.search(own):
             return f"“{word[0]}” leaves it to the agent whether to do it"
@@ -67,20 +73,17 @@ def vague_criteria(
             return None
         if word := opinion.search(own):
             return f"“{word[0]}” is a matter of opinion"
-        if (
-            (word := comparison.search(own))
-            and length <= 2 * _SHORT
-            and not re.search(r"\b(?:than|by|from|baseline)\b", own)
-        ):
+        if length <= 2 * _SHORT and (word := comparison.search(own)) and not _BASELINE.search(own):
             return f"“{word[0]}” has no baseline"
-        word = quality.search(own) if length <= _SHORT and not anchor.search(own) else None
-        return word and f"“{word[0]}” names no result"
+        is_short = length <= _SHORT or len(content_tokens(own)) < _SHORT
+        if is_short and not anchor.search(own) and (word := quality.search(_COMPOUND.sub(" ", own))):
+            return f"“{word[0]}” names no result"
+        return None
 
     for task in boards.ready():
         for criterion in task.criteria or ():
-            if (reason := doubt(criterion.text[:2000])) and not _is_placeholder(
-                criterion.text, **boards.options["placeholder_criteria"]
-            ):
+            reason = doubt(criterion.text[:2000])
+            if reason and not _is_placeholder(criterion.text, **boards.options["placeholder_criteria"]):
                 message = f"the criterion {quote(criterion.text)} cannot be checked: {reason}"
                 yield task.flag(criterion.line, message, key=criterion.text)
 

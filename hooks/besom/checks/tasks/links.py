@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
-from besom.checks.tasks.board import Board, Boards
+from besom.checks.tasks.board import Board, Boards, Task
 from besom.model import Finding, Skip
 from besom.text import clip, listing
 
@@ -17,22 +17,24 @@ def _removed_files(boards: Boards, board: Board, reference: str) -> tuple[str, .
     )
 
 
+def _dangling(boards: Boards, board: Board, task: Task, reference: str, finding: Finding) -> Finding | Skip:
+    if board.incomplete:
+        return Skip("unreadable-tasks", task.path)
+    return finding._replace(causes=_removed_files(boards, board, reference))
+
+
 def dangling_parent(boards: Boards) -> Iterator[Finding | Skip]:
     for board, task in boards.placed():
-        parent = board.find(task.parent, task) if task.parent else None
-        if parent and parent.dropped:
-            yield task.flag("parent", f"its parent {parent.label} was dropped", parent=parent.label)._replace(
-                causes=(parent.path,)
-            )
-        elif task.parent and parent is None:
-            finding = task.flag(
-                "parent", f"its parent {clip(task.parent)} is not on the board", parent=clip(task.parent)
-            )
-            yield (
-                Skip("unreadable-tasks", task.path)
-                if board.incomplete
-                else finding._replace(causes=_removed_files(boards, board, task.parent))
-            )
+        if not task.parent:
+            continue
+        parent = board.find(task.parent, task)
+        if parent is None:
+            name = clip(task.parent)
+            finding = task.flag("parent", f"its parent {name} is not on the board", parent=name)
+            yield _dangling(boards, board, task, task.parent, finding)
+        elif parent.dropped:
+            finding = task.flag("parent", f"its parent {parent.label} was dropped", parent=parent.label)
+            yield finding._replace(causes=(parent.path,))
 
 
 def dangling_dependency(boards: Boards) -> Iterator[Finding | Skip]:
@@ -40,14 +42,9 @@ def dangling_dependency(boards: Boards) -> Iterator[Finding | Skip]:
         for reference in dict.fromkeys(task.dependencies):
             if board.find(reference, task) is None:
                 name = clip(reference)
-                finding = task.flag(
-                    "dependencies", f"it waits for {name}, which is not on the board", key=reference, dependency=name
-                )
-                yield (
-                    Skip("unreadable-tasks", task.path)
-                    if board.incomplete
-                    else finding._replace(causes=_removed_files(boards, board, reference))
-                )
+                message = f"it waits for {name}, which is not on the board"
+                finding = task.flag("dependencies", message, key=reference, dependency=name)
+                yield _dangling(boards, board, task, reference, finding)
 
 
 def duplicate_id(boards: Boards) -> Iterator[Finding]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from besom.analysis.similarity import content_tokens, flat, words
+from besom.analysis.similarity import content_tokens, flat, tokens, words
 from besom.checks.tasks.board import Boards, Task
 from besom.model import Finding
 from besom.patterns import any_of, regex
@@ -17,6 +18,10 @@ _LABEL = regex(
 # A number, a file name or an identifier pins the work down, however short the title.
 _SPECIFIC = regex(r"\d|`|\w[./_]\w|[a-z][A-Z]|--\w|[^\x00-\u024f\u2010-\u2027]")
 _DANGLING = regex(r"(?:\.\.\.|…|[,(]|\b(?:the|an|and|or|of|if|when|because|that|which))$")
+_OPEN_PREPOSITION = regex(r" (?:to|for|with|from|into)$")
+_MAY_END_IN_ONE = regex(r"\b(?:wh(?:at|ich|o|ere)|that|it|they|you|we|be|is|are)\b")  # "Show what a coupon applies to"
+_ELABORATED = regex(r"[:;—–(]| - ")
+_JOINED = regex(r"\b(?:to|so|when|by|with|for|after|on|in)\b", re.IGNORECASE)
 
 
 def _bare(title: str) -> str:
@@ -24,39 +29,51 @@ def _bare(title: str) -> str:
     return title[label.end() :] if label and label.end() < len(title) else title
 
 
-def _is_generic(title: str, verbs: list[str], filler: list[str]) -> bool:
+def _substance(text: str, filler: list[str], nouns: list[str]) -> set[str]:
+    """A stock noun counts only where it narrows the next word: "error" in "error messages", not in "login error"."""
+    said = tokens(any_of(filler).sub(" ", text))
+    telling = {word for word in words(" ".join(said)) if not any_of(nouns).fullmatch(word)}
+    narrowing = {word for word, following in pairwise(said) if following in telling and any_of(nouns).fullmatch(word)}
+    return telling | narrowing
+
+
+def _is_generic(title: str, verbs: list[str], weak_verbs: list[str], filler: list[str], nouns: list[str]) -> bool:
     bare = _bare(title).strip()
     if _SPECIFIC.search(bare):
         return False
-    verb = any_of(verbs).match(bare)
-    substance = words(any_of(filler).sub(" ", bare[verb.end() :] if verb else bare))
-    return len(substance) <= bool(verb)
+    if verb := any_of(verbs).match(bare):
+        return len(_substance(bare[verb.end() :], filler, nouns)) <= 1
+    verb = any_of(weak_verbs).match(bare)
+    return not _substance(bare[verb.end() :] if verb else bare, filler, nouns)
 
 
-def generic_title(boards: Boards, *, verbs: list[str], filler: list[str]) -> Iterator[Finding]:
+def generic_title(
+    boards: Boards, *, verbs: list[str], weak_verbs: list[str], filler: list[str], nouns: list[str]
+) -> Iterator[Finding]:
     for task in boards.ready():
-        # A subtask's title is read under its parent's.
-        if not task.title or (task.criteria is not None and _is_generic(task.title, verbs, filler)):
-            yield task.flag(
-                "title",
-                f"the title {quote(task.title)} names no specific work" if task.title else "it has no title",
-                _ADVICE,
-            )
+        if not task.title:
+            yield task.flag("title", "it has no title", _ADVICE)
+        elif not task.is_subtask and _is_generic(task.title, verbs, weak_verbs, filler, nouns):
+            yield task.flag("title", f"the title {quote(task.title)} names no specific work", _ADVICE)
 
 
 def vague_title(boards: Boards, *, areas: list[str]) -> Iterator[Finding]:
     generic = boards.options["generic_title"]
     for task in boards.ready():
-        if task.title and task.criteria is not None and not _is_generic(task.title, **generic):
-            is_epic = task.title.lower().lstrip("[").startswith("epic")  # which is meant to be a topic
-            topic = None if is_epic else _only_a_topic(_bare(task.title), generic["verbs"], areas)
-            if reason := "is cut off" if _is_cut_off(task) else topic:
-                yield task.flag("title", f"the title {quote(task.title)} {reason}", _ADVICE)
+        if not task.title or task.is_subtask or _is_generic(task.title, **generic):
+            continue
+        is_epic = task.title.lower().lstrip("[").startswith("epic")  # which is meant to be a topic
+        if _is_cut_off(task):
+            yield task.flag("title", f"the title {quote(task.title)} is cut off", _ADVICE)
+        elif not is_epic and (reason := _only_a_topic(_bare(task.title), generic["verbs"], areas)):
+            yield task.flag("title", f"the title {quote(task.title)} {reason}", _ADVICE)
 
 
 def _is_cut_off(task: Task) -> bool:
     title = _bare(task.title)
     if _DANGLING.search(title) or title.count("(") > title.count(")"):
+        return True
+    if _OPEN_PREPOSITION.search(title) and not _MAY_END_IN_ONE.search(title):
         return True
     # A title made from the first characters of a message: the message is in the body, and goes on.
     start = flat(title)
@@ -69,12 +86,11 @@ def _is_cut_off(task: Task) -> bool:
 
 def _only_a_topic(title: str, verbs: list[str], areas: list[str]) -> str | None:
     said = content_tokens(title)
-    if _SPECIFIC.search(title) or re.search(r"[:;—–(]| - ", title) or not said:
+    if _SPECIFIC.search(title) or _ELABORATED.search(title) or not said:
         return None
     ends_in_area = any_of(areas).fullmatch(said[-1])
     if any_of(verbs).match(title):
-        joined = re.search(r"\b(?:to|so|when|by|with|for|after|on|in)\b", title, re.IGNORECASE)
-        return "names an area but no change" if ends_in_area and len(said) <= 4 and not joined else None
+        return "names an area but no change" if ends_in_area and len(said) <= 4 and not _JOINED.search(title) else None
     if said[0] in policy("wording")["task_verbs"].split() or said[0].endswith(("ate", "ize", "ise", "ify")):
         return None
     return "is only a topic" if len(said) <= (3 if ends_in_area else 2) else None

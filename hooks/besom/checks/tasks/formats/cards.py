@@ -6,7 +6,7 @@ from functools import cached_property
 
 from besom.analysis.wording import phrases
 from besom.checks.tasks.board import Board, Criterion, Format, Task, as_list
-from besom.patterns import regex
+from besom.patterns import Phrases, regex
 from besom.read import paths
 from besom.read.markdown import Document, unmarked
 from besom.read.project import Project
@@ -16,18 +16,17 @@ _ID = regex(r"(?:(\D{0,30}?)[-_ #]?)(\d{1,9}(?:\.\d{1,9}){0,9})")
 _ID_IN_NAME = regex(r"[^\W\d]{1,30}-\d{1,9}(?:\.\d{1,9}){0,9}")
 _ACCEPTANCE = regex(r"[\W\d_]{0,8}acceptance", re.IGNORECASE)
 _LABEL = regex(r"[*_]{0,2}acceptance(?: criteria)?[*_:]{0,5}\s*$", re.IGNORECASE)
-_NOT_CONTEXT = regex(r"[\W\d_]{0,8}definition of done", re.IGNORECASE)
+_DEFINITION_OF_DONE = regex(r"[\W\d_]{0,8}definition of done", re.IGNORECASE)
 _NUMBERED = regex(r"#\d{1,4}(?:\s+|$)")
 
 
 def id_key(written: str) -> str:
     """Ids ignore case and zero padding."""
     match = _ID.fullmatch(written.strip())
-    return (
-        f"{match[1].casefold()}-{'.'.join(str(int(part)) for part in match[2].split('.'))}"
-        if match
-        else written.casefold()
-    )
+    if match is None:
+        return written.casefold()
+    number = ".".join(str(int(part)) for part in match[2].split("."))
+    return f"{match[1].casefold()}-{number}"
 
 
 class CardBoard(Board):
@@ -45,25 +44,24 @@ class CardBoard(Board):
 
 def acceptance_ranges(document: Document) -> list[tuple[int, int]]:
     """The first and last line of each part that holds criteria, from its heading on."""
-    ranges = [(section.line, section.end) for section in document.sections if _ACCEPTANCE.match(section.title)]
-    ranges = ranges or [
-        (each.line, each.end) for each in document.sections if phrases("criteria_heading").match(each.title)
-    ]
-    if not ranges:  # a bold line may stand for the heading, and Backlog.md's markers need none
-        for number, line in enumerate(document.lines, 1):
-            if _LABEL.match(document.prose_lines[number - 1]) or line.strip() == "<!-- AC:BEGIN -->":
-                return [
-                    (
-                        number,
-                        next((each.line - 1 for each in document.sections if each.line > number), len(document.lines)),
-                    )
-                ]
-    return ranges
+    headed = _sections(document, _ACCEPTANCE) or _sections(document, phrases("criteria_heading"))
+    if headed:
+        return headed
+    for number, line in enumerate(document.lines, 1):
+        # A bold line may stand for the heading, and Backlog.md's markers need none.
+        if _LABEL.match(document.prose_lines[number - 1]) or line.strip() == "<!-- AC:BEGIN -->":
+            ends = (section.line - 1 for section in document.sections if section.line > number)
+            return [(number, next(ends, len(document.lines)))]
+    return []
+
+
+def _sections(document: Document, opening: re.Pattern[str] | Phrases) -> list[tuple[int, int]]:
+    return [(section.line, section.end) for section in document.sections if opening.match(section.title)]
 
 
 def criteria_of(document: Document, line: int | None = None) -> tuple[Criterion, ...]:
     found: dict[int, str] = {}
-    excluded = [(section.line, section.end) for section in document.sections if _NOT_CONTEXT.match(section.title)]
+    excluded = _sections(document, _DEFINITION_OF_DONE)
     for first, last in acceptance_ranges(document):
         blocks = [
             block
@@ -94,9 +92,7 @@ def _within(line: int, ranges: Sequence[tuple[int, int]]) -> bool:
 
 
 def context_of(document: Document) -> tuple[str, ...]:
-    others = acceptance_ranges(document) + [
-        (each.line, each.end) for each in document.sections if _NOT_CONTEXT.match(each.title)
-    ]
+    others = acceptance_ranges(document) + _sections(document, _DEFINITION_OF_DONE)
     blocks = (
         block for block in document.blocks if block.kind not in ("rule", "head") and not _within(block.line, others)
     )
@@ -116,18 +112,8 @@ def cards(
         if front:
             written = written or paths.name(path).removesuffix(".md")
             links = as_list(front.get(dependencies) or front.get(dependencies.replace("by", "_by")))
-            yield (
-                Task(
-                    kind,
-                    path,
-                    written,
-                    id_key(written),
-                    front.text("title"),
-                    parent=front.text(parent),
-                    dependencies=links,
-                ),
-                document,
-            )
+            task = Task(kind, path, written, id_key(written), front.text("title"))
+            yield task._replace(parent=front.text(parent), dependencies=links), document
         elif written:
             yield Task(kind, path, written, id_key(written)), None
 
@@ -139,11 +125,10 @@ def made_ready(task: Task, document: Document, parent: str, dependencies: str) -
     lines = {name: field.line for name, key in keys.items() if (field := document.front.field(key))}
     lines["criteria"] = next((first for first, _ in acceptance_ranges(document)), lines.get("title", 1))
     heading = next((section.title for section in document.sections if section.level == 1), "")
+    titled_by_heading = document.front.get("title") is None and not _ACCEPTANCE.match(heading)
     return task._replace(
         ready=True,
-        title=" ".join(
-            (task.title or heading * (document.front.get("title") is None and not _ACCEPTANCE.match(heading))).split()
-        ),
+        title=" ".join((heading if titled_by_heading else task.title).split()),
         criteria=criteria_of(document),
         context=(*context_of(document), document.front.text("description")),
         estimate=document.front.text("estimate"),

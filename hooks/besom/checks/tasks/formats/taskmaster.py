@@ -19,10 +19,11 @@ _TITLE = regex(r'(?<!\\)"title"\s*+:\s*+("(?:[^"\\]|\\.)*+")', re.IGNORECASE)
 
 class TagBoard(Board):
     def key_of(self, reference: str, origin: Task) -> str:
-        """In a subtask a bare number is a sibling, or failing that a task."""
+        """In a subtask a bare number is a sibling."""
         tag, _, own = origin.key.rpartition(":")
-        sibling = f"{tag}:{own.rpartition('.')[0]}.{reference}"
-        return sibling if "." in own and "." not in reference and sibling in self.by_key else f"{tag}:{reference}"
+        if "." in own and "." not in reference:
+            return f"{tag}:{own.rpartition('.')[0]}.{reference}"
+        return f"{tag}:{reference}"
 
 
 class _Lines:
@@ -56,11 +57,15 @@ def read(project: Project, path: str) -> Iterator[Board]:
     tags = {"master": document} if isinstance(lower_keys(document).get("tasks"), list) else document
     for tag, content in tags.items():
         listed = lower_keys(content).get("tasks") if isinstance(content, dict) else None
-        yield TagBoard("", list(_tasks(listed, path, tag, lines, None)))
+        yield TagBoard("", list(_tasks(listed, path, tag, lines)))
 
 
-def _tasks(listed: Any, path: str, tag: str, lines: _Lines, parent: Task | None) -> Iterator[Task]:
-    for entry in (lower_keys(each) for each in listed if isinstance(each, dict)) if isinstance(listed, list) else ():
+def _tasks(
+    listed: Any, path: str, tag: str, lines: _Lines, parent: Task | None = None, on_hold: bool = False
+) -> Iterator[Task]:
+    if not isinstance(listed, list):
+        return
+    for entry in (lower_keys(each) for each in listed if isinstance(each, dict)):
         own, title = as_text(entry.get("id")), as_text(entry.get("title"))
         number = f"{parent.key.rpartition(':')[2]}.{own}" if parent and "." not in own else own
         status, line = status_key(entry.get("status") or "pending"), lines.next_of(title)
@@ -71,7 +76,7 @@ def _tasks(listed: Any, path: str, tag: str, lines: _Lines, parent: Task | None)
             id=number if tag == "master" else f"{tag}:{number}",
             key=f"{tag}:{number}",
             title=title,
-            ready=status == "pending" and not closed and not (parent and parent.archived),
+            ready=status == "pending" and not closed and not on_hold,
             closed=closed,
             criteria=None if parent else _criteria(entry, line),
             context=(
@@ -84,9 +89,7 @@ def _tasks(listed: Any, path: str, tag: str, lines: _Lines, parent: Task | None)
         )
         yield task
         if parent is None:
-            yield from _tasks(
-                entry.get("subtasks"), path, tag, lines, task._replace(archived=status in ("deferred", "blocked"))
-            )
+            yield from _tasks(entry.get("subtasks"), path, tag, lines, task, on_hold=status in ("deferred", "blocked"))
 
 
 def _criteria(entry: dict[str, Any], line: int) -> tuple[Criterion, ...]:
