@@ -65,4 +65,5 @@ lesson_fields: [problem, the problem, symptom*, cause, root cause, solution, the
 about_the_index: [index, memory, memories, this file, topic file*, one line, pointer*, índice, 索引, 记忆, メモリ, 인덱스]
 
 # Where a task has no "Acceptance" heading, one that starts like this holds its criteria.
-criteria_heading: [success criteria, success metrics, exit criteria, done when, test strategy, testing strategy, testing requirements, test plan]
+criteria_heading: [success criteria, success metrics, exit criteria, done when, test strategy, testing strategy, testing requirements, test plan,
+  test requirements, expected outcome*, expected result*]
