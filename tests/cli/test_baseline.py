@@ -137,3 +137,11 @@ def test_a_crash_writes_no_partial_baseline(project, monkeypatch):
     monkeypatch.setitem(CHECKS, "generic_title", lambda *arguments, **options: 1 / 0)
     assert "no baseline was written" in project.besom("besom", "baseline", ok=(3,)).err
     assert not project.has(BASELINE)
+
+
+def test_accepting_litter_that_lies_around_does_not_accept_committing_it(project):
+    project.write({"lint_output.txt": "E501\n"})
+    project.besom("besom", "baseline", ok=(0,))
+    assert "The baseline hides 1 finding: to fix those too, add --no-baseline." in project.fix("all").out
+    project.git("add", "-A")
+    assert project.check("cruft").one("lint-dumps")["severity"] == "error"

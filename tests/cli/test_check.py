@@ -105,7 +105,7 @@ def test_the_default_root_is_the_top_of_the_repository(project):
 def test_only_what_lies_under_the_root_is_checked(project):
     messy = THIN | {"MEMORY.md": bullets(210), "lint_output.txt": "x"}
     project.write(messy, under=project.root / "web")
-    project.write(messy | {"web-2/.DS_Store": "x", ".besom.yaml": "not: read"})
+    project.write(messy | {"web-2/.DS_Store": "x", ".besom.yaml": "exclude: [web/]"})
     assert sorted(each["path"] for each in project.check("all", "--root", "web/").findings) == sorted(messy)
 
 
@@ -196,3 +196,33 @@ def test_a_full_disk_is_one_message(project, name):
     with open("/dev/full", "w") as full:
         done = subprocess.run(["besom", "--format", name], cwd=project.root, stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (2, b"besom: cannot write the output: No space left on device\n")
+
+
+def test_a_root_inside_a_repository_keeps_its_protection(project):
+    project.write({".besom.yaml": "protect: [pkg/kept/]\n", "pkg/kept/graphify-out/a": "x", "pkg/graphify-out/a": "x"})
+    project.fix("cruft", "--root", "pkg")
+    assert project.has("pkg/kept/graphify-out/a") and not project.has("pkg/graphify-out")
+
+
+def test_litter_that_only_moves_is_not_added(project):
+    project.commit({"a/.DS_Store": "x"})
+    project.git("mv", "a", "b")
+    assert project.check("cruft").one("os-and-cache-files")["severity"] == "warning"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["check", "."], "use --root ."),
+        (["--scope", "repo", "fix", "--dry-run"], "the command comes before"),
+        (["--json", "a", "--sarif", "./a"], "two reports cannot go to one file"),
+        (["--since", "nope"], "no ref called `nope`"),
+    ],
+)
+def test_a_newcomers_slip_is_named(project, arguments, message):
+    assert message in project.besom("besom", *arguments, ok=(2,)).err
+
+
+def test_a_workspace_with_no_sound_repository_is_not_green(project):
+    project.write({".besom.yaml": "exclud: []\n"})
+    assert "no repository of this workspace" in project.besom("besom", "--root", project.root.parent, ok=(2,)).err

@@ -28,6 +28,7 @@ def main(arguments: list[str], hook: str | None = None) -> int:
         from besom.cli import fix
 
         return fix.run(args, [parser.prog, *arguments])
+    options.hooks_of(args)  # a misplaced command is a likelier cause than the options after it
     for name in ("yes", "dry_run", "accept", "events", "promote"):
         if getattr(args, name, None):
             raise UserError(f"--{name.replace('_', '-')} goes with --fix")

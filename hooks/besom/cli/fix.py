@@ -15,6 +15,7 @@ from besom.cli.survey import Survey, load_config
 from besom.engine.workspace import mark_in
 from besom.fix import describe, events, footprint, prompt
 from besom.fix.apply import apply, new_run_id
+from besom.fix.diff import diff
 from besom.fix.guard import CHANGED, Guard
 from besom.fix.plan import Plan, Proposal, objection, plan, proposals
 from besom.fix.resume import interrupted, resume
@@ -22,6 +23,7 @@ from besom.model import UserError
 from besom.report import json, render
 from besom.text import inert, suggestion
 
+_QUESTION_LINES = 20
 _UNDER_RUNNER = (
     "Preview only: when an edit conflicts with their stash, pre-commit and prek roll back half of it. "
     "Run `besom fix` by hand."
@@ -147,10 +149,10 @@ class _Session:
         if not self.may_write:
             return set()
         shown = [proposal for each in work for proposal in each.shown.taken]
-        members = {id(proposal): each.member for each in work for proposal in each.shown.taken}
+        homes = {id(proposal): each for each in work for proposal in each.shown.taken}
         answered = prompt.choose(
             [proposal for proposal in shown if not consent.covers(proposal)],
-            lambda one: inert(f"[{one.fix.safety}] {describe.proposal_line(one, members[id(one)])}"),
+            lambda one: _question(one, homes[id(one)], with_diff=len(shown) > 1),
         )
         return set() if answered is None else set(map(id, (*answered, *filter(consent.covers, shown))))
 
@@ -202,13 +204,22 @@ class _Session:
         return f"To take it back: {command_line('besom undo', self.args, root_only=True)}"
 
     def _how_to_apply(self, remaining: list[Proposal], consent: Consent) -> str:
-        words = [shlex.quote(word) for word in self.typed[1:] if word not in ("--dry-run", "--yes")]
+        words = [shlex.quote(word) for word in self.typed[1:] if word not in ("--dry-run", "--yes", "-y")]
         command = " ".join([self.typed[0], *words, "--yes"])
         which = "safe and accepted" if consent.named else "safe"
         line = f"Nothing was changed. To apply the {which} fixes, run `{command}`."
         if any(not each.safe and not consent.covers(each) for each in remaining):
             line += " Add --accept FINGERPRINT or RULE for each `ask` fix that you want."
         return line
+
+
+def _question(proposal: Proposal, work: Work, with_diff: bool) -> str:
+    """After a long plan, a fix's own diff has scrolled away."""
+    writes = plan(work.shown.project, [proposal], work.guard).writes if with_diff else []
+    changes = [line for write in writes for line in diff(write)]
+    hidden = len(changes) - _QUESTION_LINES
+    lines = [f"[{proposal.fix.safety}] {describe.proposal_line(proposal, work.member)}", *changes[:_QUESTION_LINES]]
+    return "\n".join(map(inert, [*lines, f"… and {hidden} more lines, in the plan above"] if hidden > 0 else lines))
 
 
 def _offered(found: Survey, member: str) -> list[Proposal]:

@@ -77,7 +77,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--rev", help="the tag or commit to pin (default: the installed one)")
     for name, what in _EXTRAS.items():
         add(f"--{name}", action="store_true", help=f"also add {what}")
-    add("--yes", action="store_true", help="write without asking")
+    add("--yes", "-y", action="store_true", help="write without asking")
     add("--dry-run", action="store_true", help="show the changes only")
     return parser
 
@@ -128,6 +128,8 @@ def _agrees(proposal: Proposal) -> bool:
 def _next_steps(done: list[str], pin: Pin | None) -> Iterator[str]:
     first = "`pre-commit install`, then commit" if "hooks" in done else "commit"
     yield f"Next: {first} these files. `besom undo` takes this back."
+    if "hooks" in done:
+        yield "Only the hooks that have something to check were added: run `besom init` again when that changes."
     if pin and pin.is_local and {"hooks", "workflow"} & set(done):
         yield f"Only this machine can reach {pin.url}. For a team or for CI, put a git URL in its place."
     if "agent-hook" in done and not shutil.which("besom"):

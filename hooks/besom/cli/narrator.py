@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from besom.cli.output import wants_colour
+from besom.engine.workspace import is_busy
 from besom.fix import describe, footprint
 from besom.fix.apply import Outcome
 from besom.fix.diff import diff
@@ -29,14 +30,18 @@ class Narrator:
         self.painted(["", self.style.paint(inert(title), "bold")])
 
     def situation(self, report: Report) -> None:
-        self.painted(text.account_lines(report, self.style))
+        busy = {hook: account for hook, account in report.accounts.items() if is_busy(account)}
+        self.painted(text.account_lines(report._replace(accounts=busy or report.accounts), self.style))
         self.lines(skips_in_words(report))
+        if report.baseline and (hidden := report.baseline["matched"]):
+            self.lines([f"The baseline hides {count(hidden, 'finding')}: to fix those too, add --no-baseline."])
 
     def new_situation(self, before: Report, after: Report) -> None:
         """Only the hooks that have something else to say now."""
         changed = {hook: account for hook, account in after.accounts.items() if account != before.accounts.get(hook)}
         if lines := list(text.account_lines(after._replace(accounts=changed), self.style)):
-            self.painted(["", *lines])
+            self._heading("Now")
+            self.painted(lines)
 
     def plan(self, plan: Plan, member: str = "") -> None:
         if not plan.taken and not plan.left:

@@ -72,7 +72,7 @@ def _report_file(name: str, given: str) -> str:
 def add_fixing(built: argparse.ArgumentParser) -> None:
     add = built.add_argument
     add("--dry-run", action="store_true", help="show the plan and change nothing")
-    add("--yes", action="store_true", help="apply every safe fix without asking")
+    add("--yes", "-y", action="store_true", help="apply every safe fix without asking")
     add("--apply", action="store_true", help="short for --fix --yes")
     add("--accept", metavar="X,X", action="append", help="say yes to these `ask` fixes, by fingerprint or rule id")
     add("--events", metavar="FILE", help="append the event log, as JSON Lines")
@@ -92,7 +92,8 @@ def hooks_of(args: argparse.Namespace) -> list[str]:
         if name in COMMANDS:
             raise UserError(f"the command comes before the options, as in `besom {name} --root DIR`")
         if name not in HOOKS:
-            raise UserError(f"unknown hook `{name}`. {suggestion(name, HOOKS)}")
+            advice = f"To check a folder, use --root {name}" if os.path.isdir(name) else suggestion(name, HOOKS)
+            raise UserError(f"unknown hook `{name}`. {advice}")
     if named and getattr(args, "lessons", False):
         named.append("lessons")
     return [hook for hook in HOOKS if hook in named or not named]

@@ -42,9 +42,11 @@ def show(text: str) -> None:
 def finish(args: argparse.Namespace, report: Report) -> int:
     for crash in report.crashes:
         report_bug(crash)
-    for name in ("json", "sarif", "markdown"):
-        if location := getattr(args, name):
-            write_file(location, render(name, report))
+    files = {name: location for name in ("json", "sarif", "markdown") if (location := getattr(args, name))}
+    if len(set(map(os.path.abspath, files.values()))) < len(files):
+        raise UserError("two reports cannot go to one file")
+    for name, location in files.items():
+        write_file(location, render(name, report))
     return CRASH if report.crashes else int(engine.fails(report, args.fail_on))
 
 

@@ -46,7 +46,7 @@ def require_rules(names: Sequence[str], config: Config, hooks: Sequence[str]) ->
 def survey(root: str, named_config: str | None, settings: Settings, hooks: Sequence[str]) -> Survey:
     config = load_config(root, named_config)
     require_rules(sorted(settings.only), config, hooks)
-    project = Project(root, settings, config.exclude, config.protect)
+    project = Project(root, settings, config.exclude, (*config.protect, *_protected_from_above(root)))
     if not project.repo and not settings.memory_dir:
         from besom.engine import workspace
 
@@ -56,6 +56,16 @@ def survey(root: str, named_config: str | None, settings: Settings, hooks: Seque
         raise UserError("--since needs a git repository")
     report = engine.check(project, config, hooks)
     return Survey(report, {"": (project, report)})
+
+
+def _protected_from_above(root: str) -> tuple[str, ...]:
+    """Checking one folder of a repository does not lift the protection that its top sets."""
+    repo = find_repo(root)
+    if repo is None or repo.top == root or not find_config(repo.top, None):
+        return ()
+    from besom.engine import workspace
+
+    return workspace.member_config(paths.relative(root, repo.top), load_config(repo.top, None), Config()).protect
 
 
 def _survey_workspace(
@@ -79,6 +89,8 @@ def _survey_workspace(
         return project, engine.check(project, joined, hooks)
 
     checked, broken, crashes = _in_parallel(names, check)
+    if not checked and not crashes:
+        raise UserError("no repository of this workspace could be checked")
     if any(workspace.is_busy(account) for _, report in checked.values() for account in report.accounts.values()):
         outer = Project(outer.root, outer.settings._replace(widen=False), config.exclude, config.protect)
     members = {"": (outer, engine.check(outer, config, hooks)), **checked}

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from besom.fix.plan import Proposal
 
-_CHOICES = "[y]es, [n]o, auto (all remaining safe fixes), [q]uit"
-_STORE_CHOICES = f"{_CHOICES}, all (apply all store fixes), abort"
+_CHOICES = "[y]es, [n]o, auto (all remaining safe fixes), [q]uit and apply those so far, abort"
+_STORE_CHOICES = f"{_CHOICES}, all (apply all store fixes)"
 _SPELLINGS = {"yes": "y", "no": "n", "quit": "q", "apply all": "all"}
 
 
@@ -40,8 +40,10 @@ def choose(proposals: Sequence[Proposal], describe: Callable[[Proposal], str]) -
 
 
 def _answer(subject: str, in_store: bool) -> str:
+    lead = f"\n{subject}"
     while True:
-        typed = ask(f"\n{subject}\nApply? {_STORE_CHOICES if in_store else _CHOICES}: ")
+        typed = ask(f"{lead}\nApply? {_STORE_CHOICES if in_store else _CHOICES}: ")
+        lead = "That is not one of the answers."
         answer = _SPELLINGS.get(typed, typed)
         if answer in ("y", "n", "auto", "q", "abort") or (in_store and answer == "all"):
             return answer

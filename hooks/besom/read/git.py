@@ -154,7 +154,9 @@ class Repo:
         base = None if ref.startswith("-") else self.ask("merge-base", "HEAD", ref)
         if base is None:
             hint = " This clone is shallow: fetch its history (`fetch-depth: 0` in GitHub Actions)." * self.shallow
-            raise UserError(f"--since: HEAD has no merge base with `{ref}`.{hint}")
+            known = not ref.startswith("-") and self.ask("rev-parse", "--quiet", "--verify", ref)
+            cause = f"HEAD has no merge base with `{ref}`" if known else f"this clone has no ref called `{ref}`"
+            raise UserError(f"--since: {cause}.{hint}")
         return base
 
     def ignored_among(self, candidates: Iterable[str]) -> set[str]:

@@ -105,7 +105,10 @@ class Tree:
         return self._new(self._committing)
 
     def _new(self, changes: list[git.Delta]) -> set[str]:
-        return set(self._own(change.target or change.path for change in changes if change.status in "ARC"))
+        """A file that only moves to another folder is not new."""
+        added = (change.path for change in changes if change.status == "A")
+        renamed = (each.target for each in changes if each.target and paths.name(each.target) != paths.name(each.path))
+        return set(self._own((*added, *renamed)))
 
     @cached_property
     def touched(self) -> set[str]:

@@ -86,6 +86,8 @@ WORDING = {
         "Steak: well-done",
         "Shelves 3/5 DONE",
         "Lease ❌ wiring ✅",
+        "✅ Always use metric units",
+        "✅ Tests must pass before merge",
         "Lease open, wiring: done",
         "DONE: lease, wiring pending",
         "Mark finished tasks with DONE",

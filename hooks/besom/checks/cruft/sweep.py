@@ -81,11 +81,15 @@ class Sweep:
         )
         if not added or rule.action == "review":
             return finding
+        import shlex
+
         return finding._replace(
             severity="error",
             at_most="error",
             evidence=match.evidence or rule.why,
-            advice=match.advice or "Take it out of the commit: `git rm -r --cached` leaves it on disk.",
+            advice=match.advice
+            or f"`git rm -r --cached {shlex.quote(match.path)}` takes it out of git, not off the disk.",
+            key="added",  # a baseline that accepts it lying around does not accept committing it
         )
 
     def _fix(self, rule: Rule, match: Match, action: str) -> Fix | None:

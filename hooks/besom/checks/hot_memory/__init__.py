@@ -32,7 +32,9 @@ def account(tiers: Tiers, findings: Sequence[Finding]) -> Account:
     done = sum(len(completed(document)) for _, document in tiers.named(ACTIONS, every=True))
     lines = [f"{path}: {count(length, 'line')}." for path, length in hot.items()]
     lines.append(f"{count(observed, 'observation')}, {count(done, 'completed item')}.")
-    if not findings and not observed:
+    if not findings and any(tree.project.settings.changed for tree in tiers.trees):
+        lines.append("Nothing is due in the files that have changed; the others were not checked.")
+    elif not findings and not observed:
         lines.append("There is nothing to maintain yet.")
     elif not findings and observed < LIGHT_OBSERVATIONS and done < LIGHT_COMPLETED:
         lines.append("No housekeeping is due: memory is still light.")

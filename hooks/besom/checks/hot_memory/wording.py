@@ -15,6 +15,7 @@ from besom.read.markdown import Block, Document
 
 _LONGEST = 2000  # characters; a longer entry says more than one thing
 _TICKS = ("✅", "✔", "✓", "☑")
+_STANDING_RULE = regex(r"^\W*(?:use|prefer|keep)\b|\bshould\b", re.IGNORECASE)
 _STRUCK = regex(r"~~.+?~~")
 _EMPHASIS = regex(r"\*\*|__|\ufe0f")
 _CLAUSE_END = regex(r"[;；。]|[,.] |，| [—–-] |\bbut\b", re.IGNORECASE)
@@ -83,6 +84,8 @@ class Entry:
         if self._ahead:
             return False
         if text.startswith(_TICKS) or text.endswith(_TICKS):
+            if _STANDING_RULE.search(text) or phrases("for").search(text) or phrases("against").search(text):
+                return False  # the "do" of a list of dos and don'ts
             return not (_CLAUSE_END.search(text) or _PARTLY.search(text) or phrases("open").search(text))
         return any(self._is_status(text, mark) for mark in self._wording.resolved.finditer(text))
 
