@@ -77,8 +77,8 @@ stale-ci-status:
   why: An agent that believes CI is green will not look for what broke it.
   with:
     labels: [ci, ci status, ci/cd, build status]
-    success: [green, passing, passes, passed, pass, success, successful]
-    failure: [red, failing, fails, failed, fail, failure, broken]
+    success: [green, passing, passes, passed, pass, success, successful, ✅, 🟢]
+    failure: [red, failing, fails, failed, fail, failure, broken, ❌, 🔴]
   bad: "- **CI:** green, with --ci-status failure"
   good: "- **CI:** GitHub Actions"
 

@@ -4,7 +4,7 @@
 finished: [complete, completed, done, shipped, finished, merged, landed, resolved, ✅, ✔, ✓, 已完成, 完了, terminé, completado, erledigt, завершено]
 open: ["[ ]", pending, todo, to do, to-do, wip, in progress, in-progress, under way, underway, not started, not yet, planned, blocked, remaining,
   outstanding, next step*, follow-up*, still, awaiting, waiting, unmerged, incomplete, unfinished, ⏳, 🚧, 🔄, 未完成, 进行中, 待办, en cours, pendiente]
-not_status: [not, never, "n't", "n’t", almost, nearly, mostly, partly, partially, half, when, once, until, if, to be, to complete, must, should,
+not_status: [not, never, "'t", "’t", mark as, mark it, getting, almost, nearly, mostly, partly, partially, half, when, once, until, if, to be, to complete, must, should,
   definition of, how, what, auto-complete, auto complete, "?", 未]
 after_status: [in, "on", at, as of, via, and merged, and shipped, to main]
 articles: [the, a, an, all, this, that, our]
@@ -22,8 +22,8 @@ gone: [deleted, removed, renamed, replaced, replaces, superseded, supersedes, re
   upstream, other repo*, another repo*, sibling repo*, on the server, on the host, at runtime,
   删除, 移除, 已过时, 废弃, 重命名, 不存在, 已删, 退役, 迁移, 清理, 削除, 삭제, supprimé*, retiré*, renommé*, remplacé*, eliminad*, borrad*, renombrad*, removid*,
   gelöscht, entfernt, umbenannt, удал*, переимен*]
-just_before: [old, former, was, "no", not, instead of, delete, remove, generates, writes to, outputs, ancien*, antiguo, 旧]
-just_after: [was, were, (old, is old, (optional, (generated, is generated]
+just_before: [old, former, was, "no", not in, not use, instead of, delete, remove, generates, writes to, outputs, ancien*, antiguo, 旧]
+just_after: [was, were, (old, is old, (gone, (deprecated, is deprecated, (legacy, is legacy, (optional, (generated, is generated]
 past: [legacy, earlier, before, originally, had, were, once, until, history, historical, deprecated, merged, shipped, done, fixed, cleaned, 原来, 之前, 曾]
 
 # Polarity
@@ -32,7 +32,9 @@ against: [never, "don't", "don’t", dont, do not, must not, "mustn't", should n
 switch_on: [enable, enabled, turn on, 启用]
 switch_off: [disable, disabled, turn off, 禁用]
 guards: [without, unless, except, until, skip, forget, omit]
-negations: [not, "no", never, "n't", "n’t", cannot, without, avoid, unless, except, nicht, nunca, jamais, не, 不, 没]
+negations: [not, "no", never, cannot, without, avoid, unless, except, nicht, nunca, jamais, не, 不, 没,
+  don't, doesn't, didn't, isn't, aren't, wasn't, can't, won't, shouldn't, mustn't,
+  don’t, doesn’t, didn’t, isn’t, aren’t, wasn’t, can’t, won’t, shouldn’t, mustn’t]
 stop_words: a an the and or of to in on at by for from with as is are was were be been it its this that these those we you i our your s t
 
 # File extensions, for stale symbols. A name must have been in `code`; it is gone when no file outside `not_code` has it.
@@ -44,8 +46,12 @@ not_memories: readme.md claude.md claude.local.md agents.md gemini.md soul.md us
 
 # A labelled field speaks of the project itself under a heading made of these words, or after one of these labels.
 project_heading: [project*, state, status, current*, overview, summary, snapshot, context, quick, facts, info*, about, key, basics, general, memory,
-  notes, now, repo*, git, version*, release*, build, ci, test*, health, metrics, stats, reference, at a glance, where we are, active, work, and, the,
+  notes, now, repo*, git, version*, release*, build, ci, test*, health, metrics, stats, reference, at a glance, where we are, where things stand,
+  metadata, details, identity, progress, active, work, and, the,
   last, updated, 项目, 状态, 概述, 概览, 当前, 信息, 基本, état, actuel*, projet, estado, proyecto]
+# More such words, for test counts and CI only: a version under "Test Infrastructure" is the test runner's.
+testing_heading: [infrastructure, infra, suite*, setup, coverage, quality, counts, pipeline*, continuous integration]
+no_value: [none, tbd, todo, unknown, any, detached, n/a]
 project_field: [branch, current branch, version, current version, head, tests, ci, status, state, git, project, repo]
 # After a value, these make it a plan or a record and no claim about now.
 qualifiers: [merged, deleted, next, planned, target*, upcoming, unreleased, previous*, was, at the time, as of, minimum, required, →, "->", added, new]
@@ -67,3 +73,11 @@ about_the_index: [index, memory, memories, this file, topic file*, one line, poi
 # Where a task has no "Acceptance" heading, one that starts like this holds its criteria.
 criteria_heading: [success criteria, success metrics, exit criteria, done when, test strategy, testing strategy, testing requirements, test plan,
   test requirements, expected outcome*, expected result*]
+
+# Words in a --focus text that name no subject.
+focus_filler: [memory, memories, note, notes, about, everything, anything, related, stuff]
+
+# Two memories that differ in one of these pairs (each in alphabetical order), or swap the sides of a `choice`, disagree.
+opposites: [after before, allow deny, allowed forbidden, allowed banned, exclude include, first last, optional required, private public,
+  accept reject, maximum minimum, safe unsafe]
+choice: [instead of, rather than, over, not, before, after]

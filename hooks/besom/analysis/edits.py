@@ -1,29 +1,46 @@
 """Splices that several hooks make."""
 
+import re
+
 from besom.model import Splice
 from besom.read import paths
 from besom.read.frontmatter import scalar
-from besom.read.links import href, links_on
+from besom.read.links import Link, href, links_on
 from besom.read.markdown import Document
 
 
 def drop_lines(document: Document, first: int, last: int) -> Splice:
     """Remove lines, and the blank line after them when another stands before."""
     lines = document.lines
-    loose = 1 < first and last < len(lines) and not lines[first - 2].strip() and not lines[last].strip()  # noqa: SIM300
-    return document.replace(first, last + loose)
+    loose = first > 1 and last < len(lines) and not lines[first - 2].strip() and not lines[last].strip()
+    return document.replace(first, last + 1 if loose else last)
 
 
 def relocated(document: Document, first: int, last: int, destination: str) -> str:
     """Lines as they must stand in another file: verbatim, but for the relative links that would break."""
-    start, end = document.offset(first), document.offset(last + 1)
-    folder, text = paths.parent(destination), document.text[start:end]
-    if folder != paths.parent(document.path):
-        for link in reversed(links_on(document, first, last)):
-            if link.local:
-                target = href(paths.relative(link.path_from(document.path), folder)) + "/" * link.target.endswith("/")
-                text = text[: link.target_start - start] + target + text[link.target_end - start :]
-    return text
+    folder, position = paths.parent(destination), document.offset(first)
+    headings = {_letters(line) for line in document.lines[first - 1 : last] if line.startswith("#")}
+    parts = []
+    for link in links_on(document, first, last):
+        if link.local and folder != paths.parent(document.path):
+            target = href(paths.relative(link.path_from(document.path), folder))
+            target += "/" if link.target.endswith("/") else ""
+        elif (anchor := _own_anchor(document, link)) and anchor not in headings and destination != document.path:
+            target = href(paths.relative(document.path, folder))
+        else:
+            continue
+        parts += [document.text[position : link.target_start], target]
+        position = link.target_end
+    return "".join(parts) + document.text[position : document.offset(last + 1)]
+
+
+def _own_anchor(document: Document, link: Link) -> str:
+    """The letters of the heading that a link such as `[x](#setup)` names in its own file."""
+    return "" if link.target or link.wiki else _letters(document.text[link.target_start : link.end])
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).lower()
 
 
 def set_field(document: Document, key: str, value: str, add: bool = False, raw: bool = False) -> list[Splice]:
@@ -33,6 +50,6 @@ def set_field(document: Document, key: str, value: str, add: bool = False, raw: 
     written, field = value if raw else scalar(value), document.front.field(key)
     if field is None:
         end = document.front.start + len(document.front.block)
-        return [Splice(document.path, end, end, f"{key}: {written}\n")] * add
-    gap = " " * (document.text[field.start - 1] == ":")
+        return [Splice(document.path, end, end, f"{key}: {written}\n")] if add else []
+    gap = " " if document.text[field.start - 1] == ":" else ""
     return [Splice(document.path, field.start, field.end, gap + written)]

@@ -45,9 +45,10 @@ def date_lines(project: Project, history: History, places: Sequence[tuple[Docume
     for document, mention in places:
         path = files[document.path]
         blame = history.blame(path) if path else None
-        stamp = (
-            history.last_change(path) if path and blame is None else (blame or {}).get(document.line_at(mention.start))
-        )
+        if blame is not None:
+            stamp = blame.get(document.line_at(mention.start))
+        else:
+            stamp = history.last_change(path) if path else None
         dated.append(Written(*stamp) if stamp else Written(None, document.source.modified))
     return dated
 

@@ -12,19 +12,25 @@ from besom.read.markdown import Document, covered
 _TOKEN = regex(r"[\w@~$%{}<>*:\\+=#?./-]++")
 _ASCII_TOKEN = regex(r"[\x21-\x7e]++")
 _PATH_HINT = regex(r"[/\\]|\.\w")
-_LOCATOR = regex(r"::|:L?\d|#")
+_LOCATOR = regex(r"::|:L?\d|#|(?:(?<=\.\w\w)|(?<=\.\w{3})):\w")
 _NOT_A_PATH = regex(r"[*{}<>$%?=:]|\.\.\.|^~")
 _COMMAND = regex(
     r"\b(?:(?P<npm>(?:npm|pnpm|yarn|bun) run(?:-script)?)|(?P<tool>make|just))(?: -[\w-]{1,20}){0,3} "
     r"(?P<name>\w(?:[\w:.-]{0,60}\w)?)(?![\w=*<{/:-])"
 )
 _SYMBOL = regex(
-    r"(--[a-z][a-z0-9-]{2,60})(?:[= ]\S{1,40})?|(?:\w{1,60}(?:\.|::)){0,3}([A-Za-z_]\w{3,80})(\([^()\n]{0,80}\))?",
+    r"(--[a-z][a-z0-9-]{2,60})(?:[= ]\S{1,40})?"
+    r"|\$?(?:\w{1,60}(?:\.|::)){0,3}([A-Za-z_]\w{3,80})(\([^()\n]{0,80}\))?",
     re.ASCII,
 )
 _CODE_SHAPED = regex(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]")
 _ARROW = regex(r"[`*\s)\]]{0,6}(?:\([^()\n]{0,40}\)\s?)?(?:→|-{1,2}>|=>|⇒|➜)")
 _TREE_DRAWING = regex(r"[│├└]|\|--|`--\s")
+_ELSEWHERE = regex(
+    r"\bin the (?!main |same |git |whole |current )\S{1,60} repo(?:sitory)?\b"
+    r"|\bon the \S{1,30} (?:server|host|machine)\b",
+    re.IGNORECASE,
+)
 _NEAR = 80  # characters within which a word is taken to be about a mention
 
 
@@ -103,10 +109,11 @@ def _after_run(text: str, start: int) -> bool:
 
 
 def symbol_mentions(document: Document) -> list[Mention]:
+    """Code spans shaped like a name. Parsers supply `--help` without the code naming it."""
     found = []
     for content, start in code_spans(document):
         match = _SYMBOL.fullmatch(content)
-        if match and (match[1] or match[3] or _CODE_SHAPED.search(match[2])):
+        if match and match[1] != "--help" and (match[1] or match[3] or _CODE_SHAPED.search(match[2])):
             found.append(Mention(match[1] or match[2], start, start + len(content)))
     return found
 
@@ -121,29 +128,48 @@ def branch_mentions(document: Document) -> list[Mention]:
     ]
 
 
-def _context(document: Document, mention: Mention) -> tuple[str, str]:
-    """The words of its sentence before and after a mention."""
-    first, last = sentence_around(document.plain, mention.start, mention.end, _NEAR)
-    return document.plain[first : mention.start], document.plain[mention.end : last]
-
-
 def is_claim(document: Document, mention: Mention) -> bool:
     """False where the text knows that the thing is gone, optional or elsewhere, or is telling history."""
     line = document.line_at(mention.start)
-    before, after = _context(document, mention)
     return not (
         covered(document.structure.struck, mention.start)
         or _TREE_DRAWING.search(document.lines[line - 1][:200])
-        or (_ARROW.match(document.text, mention.end) and _names_successor(document, mention))
-        or phrases("gone").search(f"{before} {after}")
-        or phrases("just_before").search(" ".join(before.split()[-3:]))
-        or phrases("just_after").search(" ".join(after.split()[:3]))
+        or _names_successor(document, mention)
+        or _sentence_knows(document, mention)
+        or phrases("gone").search(_lead_in(document, line))
         or is_history(document, line)
     )
 
 
+def _sentence_knows(document: Document, mention: Mention) -> bool:
+    first, last = sentence_around(document.plain, mention.start, mention.end, _NEAR)
+    before, after = document.plain[first : mention.start].split(), document.plain[mention.end : last].split()
+    return bool(
+        phrases("gone").search(" ".join(before + after))
+        or phrases("just_before").search(" ".join(before[-3:]))
+        or phrases("just_after").search(" ".join(after[:3]))
+        or (before and before[-1].strip("*_(").lower() == "not")
+        or _ELSEWHERE.search(document.prose, first, last)
+    )
+
+
+def _lead_in(document: Document, line: int) -> str:
+    """The short line that introduces the list around a line, such as "Removed files:"."""
+    blocks = document.blocks_in(max(1, line - 40), line)
+    if not blocks or blocks[-1].kind != "item" or blocks[-1].end < line:
+        return ""
+    item = blocks[-1]
+    above = next((block for block in reversed(blocks) if block.kind != "item" or block.depth < item.depth), None)
+    section = next(document.sections_around(line), None)
+    if above is None or (section and section.line > above.line):
+        return ""
+    number = above.line if above.kind == "item" else above.end
+    text = document.plain[document.offset(number) : document.offset(number + 1)].rstrip("*_ \n")
+    return text if len(text) < _NEAR and text.endswith((":", "：")) else ""
+
+
 def _names_successor(document: Document, mention: Mention) -> bool:
-    """ "old.py → new.py" is history; "kiln.py → fires the pots" is a description."""
+    """`old.py → new.py` is history; `kiln.py → fires the pots` is a description."""
     arrow = _ARROW.match(document.text, mention.end)
     following = document.text[arrow.end() : arrow.end() + 200].split(maxsplit=1) if arrow else []
     return bool(following) and (following[0].lstrip("*").startswith("`") or bool(_PATH_HINT.search(following[0])))

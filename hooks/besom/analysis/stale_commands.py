@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from besom.analysis.evidence import Gone, date_lines, from_root, when
 from besom.analysis.mentions import branch_mentions, command_mentions, hints_at_past, is_claim
 from besom.patterns import regex
 from besom.read import paths
+from besom.read.history import History
 from besom.read.jsonfile import json_object
 from besom.read.markdown import Document
 from besom.read.project import Project
@@ -17,6 +19,7 @@ _MANIFESTS = {
     "make": regex(r"(?:^|/)(?:GNUm|[Mm])akefile$|\.mk$"),
     "just": regex(r"(?:^|/)\.?[Jj]ustfile$|\.just$"),
 }
+_ANYTHING = "%"  # as make writes it
 _MAKE_RULE = regex(r"^([^\s:=#.][^:=#\n]{0,400}+)::?(?!=)", re.MULTILINE)
 _JUST_RECIPE = regex(r"^(?:alias +([\w-]++) *:=|@?([\w-]++)[^:\n]{0,400}+:(?!=))", re.MULTILINE)
 
@@ -28,8 +31,10 @@ def _defined(tool: str, raw: bytes) -> set[str]:
         return set()
     if tool == "npm":
         manifest = json_object(source)
+        if not manifest and source.text.strip() != "{}":
+            return {_ANYTHING}  # it is broken
         scripts = manifest.get("scripts")
-        return set(scripts) if isinstance(scripts, dict) else set() if manifest else {"%"}  # broken: could be anything
+        return set(scripts) if isinstance(scripts, dict) else set()
     if tool == "make":
         return {target for targets in _MAKE_RULE.findall(source.text) for target in targets.split()}
     return {alias or recipe for alias, recipe in _JUST_RECIPE.findall(source.text)}
@@ -50,7 +55,7 @@ def _defined_now(project: Project, tool: str) -> set[str]:
 
 def _offered(name: str, defined: set[str]) -> bool:
     """By name, or by a pattern or variable that could stand for it."""
-    open_ended = (re.split(r"[%$]", each)[0] for each in defined if each == "%" or each.endswith("%") or "-$" in each)
+    open_ended = (re.split(r"[%$]", each)[0] for each in defined if each.endswith(_ANYTHING) or "-$" in each)
     return name in defined or any(map(name.startswith, open_ended))
 
 
@@ -66,27 +71,24 @@ def gone_commands(project: Project, documents: Sequence[Document]) -> Iterator[G
         tool: list(filter(_MANIFESTS[tool].search, {*history.repo.index, *history.removals})) for tool in tools
     }
     suspects = [pair for pair in suspects if manifests[pair[1].tool]]
-    defined: dict[tuple[str, str], dict[str, str]] = {}
+    files = {tool: sorted(found)[:200] for tool, found in manifests.items()}
+    defined_in = cache(lambda commit, tool: _defined_then(history, commit, tool, files[tool]))
     for (document, mention), written in zip(suspects, date_lines(project, history, suspects), strict=True):
-        files = sorted(manifests[mention.tool])[:200]
-        commits = (
-            [written.commit]
-            if written.commit
-            else [history.commit_at(written.time), *history.commits_since(written.time, files)]
-        )
+        commits = [written.commit]
+        if not written.commit:
+            commits = [history.commit_at(written.time), *history.commits_since(written.time, files[mention.tool])]
         for commit in filter(None, commits):
-            if (commit, mention.tool) not in defined:
-                ids = {
-                    blob: name.partition(":")[2]
-                    for name, blob in history.resolve(f"{commit}:{path}" for path in files).items()
-                }
-                defined[commit, mention.tool] = {
-                    name: ids[blob] for blob, raw in history.contents(ids) for name in _defined(mention.tool, raw)
-                }
-            if manifest := defined[commit, mention.tool].get(mention.name):
+            if manifest := defined_in(commit, mention.tool).get(mention.name):
                 proof = f"{manifest} defined `{mention.name}` {when(written)}."
                 yield Gone(document, mention, "is no longer defined", proof, causes=(from_root(project, manifest),))
                 break
+
+
+def _defined_then(history: History, commit: str, tool: str, manifests: list[str]) -> dict[str, str]:
+    """Each name that a commit defined, with its manifest."""
+    resolved = history.resolve(f"{commit}:{path}" for path in manifests)
+    path_of = {blob: name.partition(":")[2] for name, blob in resolved.items()}
+    return {name: path_of[blob] for blob, raw in history.contents(path_of) for name in _defined(tool, raw)}
 
 
 def gone_branches(project: Project, documents: Sequence[Document]) -> Iterator[Gone]:

@@ -4,15 +4,25 @@ import os
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from besom.analysis.evidence import Gone, Written, date_lines, from_root, in_commit, when
 from besom.analysis.mentions import Mention, hints_at_past, is_claim, path_mentions
 from besom.read import paths
-from besom.read.history import STAGED, History, Stamp
+from besom.read.history import STAGED, Stamp
 from besom.read.links import href
 from besom.read.markdown import Document
 from besom.read.project import Project
 from besom.text import clip
+
+
+class Suspect(NamedTuple):
+    """A claim about a path that is missing and that git once removed."""
+
+    document: Document
+    mention: Mention
+    path: str
+    removal: Stamp
 
 
 class Files:
@@ -84,13 +94,12 @@ def gone_paths(project: Project, documents: Sequence[Document]) -> list[Gone]:
     files = project.shared(Files)
     fresh = [document for document in documents if document.path not in files.results]
     files.results |= {document.path: [] for document in fresh}
-    for gone in _prove(files, list(_suspects(files, fresh))):
+    for gone in _prove(files, _not_ignored(files, list(_suspects(files, fresh)))):
         files.results[gone.document.path].append(gone)
     return [gone for document in documents for gone in files.results[document.path]]
 
 
-def _suspects(files: Files, documents: Sequence[Document]) -> Iterator[tuple[Document, Mention, str, Stamp]]:
-    """Claims about a path that is missing and that git once removed."""
+def _suspects(files: Files, documents: Sequence[Document]) -> Iterator[Suspect]:
     for document in documents:
         for mention in path_mentions(document):
             readings = files.readings(document, mention)
@@ -99,45 +108,48 @@ def _suspects(files: Files, documents: Sequence[Document]) -> Iterator[tuple[Doc
             removed = ((path, files.removal(path, "/" in mention.name)) for path in readings)
             path, stamp = next((pair for pair in removed if pair[1]), ("", None))
             if stamp and is_claim(document, mention):
-                yield document, mention, path, stamp
+                yield Suspect(document, mention, path, stamp)
 
 
-def _prove(files: Files, suspects: list[tuple[Document, Mention, str, Stamp]]) -> Iterator[Gone]:
-    history: History = files.history
-    ignored = files.repo.ignored_among({path + ending for _, _, path, _ in suspects for ending in ("", "/")})
-    suspects = [
-        each
-        for each in suspects
-        if each[2] not in ignored and not (each[2] + "/" in ignored and each[2] not in history.removals)
-    ]
-    dated = date_lines(files.project, history, [suspect[:2] for suspect in suspects])
-    existed = history.existing(
-        (written.commit, each[2]) for each, written in zip(suspects, dated, strict=True) if written.commit
-    )
-    history.renames(stamp.commit for *_, stamp in suspects)
+def _not_ignored(files: Files, suspects: list[Suspect]) -> list[Suspect]:
+    # A pattern such as `build/` matches a missing folder only when it is asked about with the slash.
+    folders = {each.path + "/" for each in suspects if each.path not in files.history.removals}
+    ignored = files.repo.ignored_among({each.path for each in suspects} | folders)
+    return [each for each in suspects if each.path not in ignored and each.path + "/" not in ignored]
+
+
+def _prove(files: Files, suspects: list[Suspect]) -> Iterator[Gone]:
+    history = files.history
+    dates = date_lines(files.project, history, [(each.document, each.mention) for each in suspects])
+    dated = list(zip(suspects, dates, strict=True))
+    existed = history.existing((written.commit, each.path) for each, written in dated if written.commit)
+    history.renames(each.removal.commit for each in suspects)  # in one batch
     found: dict[tuple[str, int, str], Gone] = {}
-    for (document, mention, path, stamp), written in zip(suspects, dated, strict=True):
-        certain = (written.commit, path) in existed if written.commit else stamp.time > written.time
+    for suspect, written in dated:
+        document, mention, path, removal = suspect
+        certain = (written.commit, path) in existed if written.commit else removal.time > written.time
         if certain or (not written.commit and not hints_at_past(document, mention)):
-            gone = _gone(files, document, mention, path, stamp, written)._replace(certain=certain)
-            first = found.setdefault(place := (document.path, document.line_at(mention.start), gone.written), gone)
+            gone = _gone(files, suspect, written, certain)
+            place = (document.path, document.line_at(mention.start), gone.written)
+            first = found.setdefault(place, gone)
             if mention.start not in (each.start for each in (first.mention, *first.repeats)):
                 found[place] = first._replace(repeats=(*first.repeats, mention))
     return iter(found.values())
 
 
-def _gone(files: Files, document: Document, mention: Mention, path: str, stamp: Stamp, written: Written) -> Gone:
+def _gone(files: Files, suspect: Suspect, written: Written, certain: bool) -> Gone:
+    document, mention, path, removal = suspect
     target, exact = files.successor(path) or (None, False)
     current = target and _as_written(files, document, mention, path, target)
-    certain = written.commit or stamp.time > written.time
+    fate = f"was renamed to `{clip(current)}`" if current else "was removed"
+    proof = f"It existed {when(written)}." if certain else "Git does not have this line, so it may be newer than that."
     return Gone(
         document,
         mention,
-        fact=f"was renamed to `{clip(current)}` {in_commit(stamp)}" if current else f"was removed {in_commit(stamp)}",
-        proof=f"It existed {when(written)}."
-        if certain
-        else "Git does not have this line, so it may be newer than that.",
-        commit=None if stamp.commit == STAGED else stamp.commit,
+        fact=f"{fate} {in_commit(removal)}",
+        proof=proof,
+        certain=certain,
+        commit=None if removal.commit == STAGED else removal.commit,
         current=current,
         exact=exact,
         causes=(from_root(files.project, path),),
@@ -146,7 +158,8 @@ def _gone(files: Files, document: Document, mention: Mention, path: str, stamp: 
 
 def _as_written(files: Files, document: Document, mention: Mention, path: str, target: str) -> str:
     """The new path, from the same base as the old one."""
-    name, slash = mention.name.rstrip("/"), "/" * mention.name.endswith("/")
+    name = mention.name.rstrip("/")
+    slash = "/" if mention.name.endswith("/") else ""
     if name.startswith("/"):
         return f"{files.repo.top}/{target}{slash}"
     own = paths.parent(files.project.in_repo(document.path) or "")

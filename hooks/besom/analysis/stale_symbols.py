@@ -29,10 +29,15 @@ def _extension(path: str) -> str:
     return paths.name(path).partition(".")[2].rpartition(".")[2].lower()
 
 
+def _is_bare(path: str) -> bool:
+    """A file without an extension is code when it opens with `#!`."""
+    return "." not in paths.name(path)
+
+
 def _names_in(raw: bytes) -> set[bytes]:
     """Identifiers, and also dashed words, which is how flags are written."""
     found = set(raw.translate(_GAPS).split())
-    return found.union(b" ".join([word for word in found if 45 in word]).replace(b"-", b" ").split())
+    return found.union(b" ".join([word for word in found if b"-" in word]).replace(b"-", b" ").split())
 
 
 def _spellings(name: str) -> set[bytes]:
@@ -101,13 +106,15 @@ def gone_symbols(project: Project, documents: Sequence[Document]) -> Iterator[Go
     # A name that is nowhere now can only have been in a file that has changed since.
     code = set(policy("wording")["code"].split())
     changed = {
-        commit: {path: blob for path, blob in blobs.items() if _extension(path) in code}
+        commit: {path: blob for path, blob in blobs.items() if _extension(path) in code or _is_bare(path)}
         for commit, blobs in history.changed_blobs(set(filter(None, commits))).items()
     }
     sought = {mention.name.encode() for _, mention in suspects}
+    path_of = {blob: path for blobs in changed.values() for path, blob in blobs.items()}
     held = {
         blob: {name for name in _names_in(raw) & sought if _defines(raw, name)}
-        for blob, raw in history.contents(blob for blobs in changed.values() for blob in blobs.values())
+        for blob, raw in history.contents(path_of)
+        if raw.startswith(b"#!") or not _is_bare(path_of[blob])
     }
     holders = {
         commit: {name: path for path, blob in sorted(blobs.items(), reverse=True) for name in held.get(blob, ())}

@@ -42,17 +42,14 @@ def is_memory_name(name: str) -> bool:
 
 
 def read_folder(project: Project, folder: str) -> Folder:
-    index = paths.join(folder, INDEX)
-    has_index = project.exists(index)
+    index = paths.join(folder, INDEX) if project.exists(paths.join(folder, INDEX)) else None
     topics = []
     if not _is_ordinary(project, folder):
         topics = project.distinct(
             [path for path in project.files_in(folder, ".md") if is_memory_name(paths.name(path))]
         )
-    is_store = (has_index and is_memory_folder(project, folder)) or _mostly_topics(
-        project, index if has_index else None, topics
-    )
-    return Folder(folder, index if has_index else None, topics if is_store else [], is_store)
+    is_store = bool(index and is_memory_folder(project, folder)) or _mostly_topics(project, index, topics)
+    return Folder(folder, index, topics if is_store else [], is_store)
 
 
 def _mostly_topics(project: Project, index: str | None, topics: list[str]) -> bool:

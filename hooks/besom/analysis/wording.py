@@ -12,6 +12,9 @@ from besom.read.shipped import policy
 _SENTENCE_END = regex(r"[.!?;](?=[\s*_\"”)]|$)|[。！？；]|\n(?=\s{0,20}(?:\n|[-*+#|>]|\d{1,3}[.)]\s))|(?<=\|)\n")
 _STATUS_LINE = regex(r"[\W_]{0,12}(?:status|state|状态|statut|estado)[*_\s]{0,4}[:：|]", re.IGNORECASE)
 _SEPARATOR = regex(r"[—–:：(\[|,·✅✓✔]| -+ ")
+_EMPHASIS = regex(r"[*`]|(?<![^\W_])_{1,2}+|_{1,2}+(?![^\W_])")
+_PART_WAY = regex(r"(?<![\d./])(?:\d\d? ?%|(\d{1,3})(?:/| of )(?!\1\b)\d{1,3}(?![\d/]))(?: \w+)?\s*$")
+_RELEASE_TITLE = regex(r"\[?(?:v\d+\.\d+|\d+\.\d+\.\d+)[\d.]*+\]?\s*(?:$|[—–(-])")
 
 
 @cache
@@ -30,38 +33,63 @@ def sentences(text: str) -> list[str]:
     return [part for part in map(str.strip, _SENTENCE_END.split(text)) if part]
 
 
+def without_emphasis(text: str) -> str:
+    """Spaces stand for the marks, so that offsets stay true."""
+    return _EMPHASIS.sub(lambda mark: " " * len(mark[0]), text)
+
+
 def finished_mark(text: str) -> re.Match[str] | None:
     """The word that marks a heading or a status as finished: "Importer — DONE", not "Complete the import"."""
     text = text[:400]
+    if text.rstrip().endswith("_"):  # to a pattern, the closing mark of _done_ is part of the word
+        text = without_emphasis(text)
     if phrases("open").search(text) or phrases("not_status").search(text):
         return None
-    for match in phrases("finished").finditer(text):
-        before, after = text[: match.start()].strip("*_# "), text[match.end() :].strip("*_!. ")
-        ends = not after or not after[0].isalpha() or phrases("after_status").match(after)
-        past_participle = not before and match[0].lower().endswith("ed")
-        shouted = match[0].isupper() and not phrases("articles").match(after) and not text.isupper()
-        if ends or past_participle or not match[0].isalpha() or (shouted and _SEPARATOR.search(before)):
-            return match
-    return None
+    marks = list(phrases("finished").finditer(text))
+    if any(_PART_WAY.search(text[: mark.start()]) for mark in marks):
+        return None
+    return next(filter(_reads_as_status, marks), None)
+
+
+def _reads_as_status(mark: re.Match[str]) -> bool:
+    text, word = mark.string, mark[0]
+    before, after = text[: mark.start()].strip("*_# "), text[mark.end() :].strip("*_!. ")
+    ends = not after[:1].isalpha() or phrases("after_status").match(after)
+    past_participle = not before and word.lower().endswith("ed")
+    shouted = word.isupper() and not phrases("articles").match(after) and not text.isupper()
+    return bool(ends or past_participle or not word.isalpha() or (shouted and _SEPARATOR.search(before)))
 
 
 def status_line(document: Document, section: Section) -> int | None:
-    """The `Status: …` line that opens a section."""
+    """The `Status: …` line near the top of a section, or a first line that says no more than "**Done**"."""
+    is_first = True
     for number in range(section.body, min(section.body + 6, section.end + 1)):
         line = document.prose_lines[number - 1]
         if line.startswith("#"):
             break
-        if _STATUS_LINE.match(line):
+        if _STATUS_LINE.match(line) or (is_first and _is_bare_status(line)):
             return number
+        is_first = is_first and not line.strip()
     return None
 
 
+def _is_bare_status(line: str) -> bool:
+    if len(line) > 40:
+        return False
+    rest = phrases("finished").sub("", line)
+    return rest != line and not rest.strip("*_>.! ")
+
+
 def is_finished(document: Document, section: Section) -> bool:
+    """A status line that says either way overrules the heading."""
     if number := status_line(document, section):
-        line = document.prose_lines[number - 1]
-        status = re.split("[:：|]", line.lstrip("| "), maxsplit=1)[-1]
-        if finished_mark(status) or phrases("open").search(status):
-            return finished_mark(status) is not None
+        status = re.split("[:：|]", document.prose_lines[number - 1].lstrip("| "), maxsplit=1)[-1]
+        if finished_mark(status):
+            return True
+        if phrases("open").search(status) or (
+            phrases("finished").search(status) and phrases("not_status").search(status)
+        ):
+            return False
     return finished_mark(section.title) is not None
 
 
@@ -82,7 +110,7 @@ def is_history(document: Document, line: int) -> bool:
 def _records_the_past(document: Document, section: Section) -> bool:
     dated = dates_in(section.title[:400])
     if section.level > 1:
-        return bool(dated) or is_finished(document, section)
+        return bool(dated or _RELEASE_TITLE.match(section.title)) or is_finished(document, section)
     # A date or a status in a file's title says how fresh the file is.
     opens_with_date = bool(dated) and not words(section.title[: dated[0].start])
     return opens_with_date or (section is not document.sections[0] and is_finished(document, section))

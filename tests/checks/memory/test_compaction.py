@@ -22,6 +22,10 @@ def safeties(project, section):
         "### IMPORTER DONE",
         "## Importer\n**Status:** complete",
         "Importer — Shipped\n---",
+        "## Importer\n_Status: complete_",
+        "## Importer\n\n✅ **Done**",
+        "## Importer: 5/5 done",
+        "## Importer — 100% complete\nNothing is pending, and rows start as `pending`.",
     ],
 )
 def test_finished_sections(project, opening):
@@ -34,6 +38,11 @@ def test_finished_sections(project, opening):
         f"## Complete the import\n{DETAIL}",
         f"## Importer — not done\n{DETAIL}",
         f"## Importer — INCOMPLETE\n{DETAIL}",
+        f"## Importer isn't complete\n{DETAIL}",
+        f"## Importer 80% complete\n{DETAIL}",
+        f"## Importer: 3 of 5 done\n{DETAIL}",
+        f"## Mark as done\n{DETAIL}",
+        f"## Importer ✅\nStatus: not shipped\n{DETAIL}",
         f"## Definition of Done\n{DETAIL}",
         f"## Complete API reference\n{DETAIL}",
         f"## Importer — DONE\n{DETAIL}- [ ] Docs\n",
@@ -58,6 +67,7 @@ def test_what_git_says_of_the_commits_decides(project):
     assert safeties(project, f"## A — DONE\n{DETAIL}") == ["ask"]
     assert safeties(project, f"## A — DONE\nIn 1a2b3c4.\n{DETAIL}") == ["ask"]
     assert safeties(project, f"## A — DONE\nIn {side}.\n{DETAIL}") == []
+    assert safeties(project, f"## A — DONE\nIn {side.upper()}.\n{DETAIL}") == []
     project.git("branch", "-qD", "side")
     assert safeties(project, f"## A — DONE\nIn {side}.\n{DETAIL}") == ["ask"]
 
@@ -87,6 +97,13 @@ def test_from_the_root_links_keep_working_and_the_date_names_the_archive(project
         assert "(memory/archive-v2031-06-15.md)" in project.read("MEMORY.md")
 
 
+def test_an_anchor_follows_the_heading_that_it_names(project):
+    links = "[a](#key-patterns) [b](#the-rows)\n### The rows\n"
+    project.write({"memory/MEMORY.md": f"## Importer — DONE\n{links}{DETAIL}\n{PADDING}"})
+    with project.fixed("memory", "--accept", "completed-section"):
+        assert "[a](MEMORY.md#key-patterns) [b](#the-rows)" in project.read("memory/archive-v2031-06-15.md")
+
+
 def test_a_short_file_is_not_compacted_but_its_facts_are_updated(project):
     rest = (
         f"## Importer — DONE\nIn {project.commit({'VERSION': '2.1.0'})}.\n{DETAIL}## Notes\n"
@@ -114,6 +131,11 @@ ENTRY = "- Wedge the stoneware clay twice before throwing tall mugs on the wheel
 def test_duplicate_entries(project, other, expected):
     project.write({"memory/MEMORY.md": f"{ENTRY}\n\n{PADDING}{other}\n"})
     assert [finding["fix"]["safety"] for finding in project.check("memory").of("duplicate-entry")] == expected
+
+
+def test_a_contraction_turns_an_entry_round(project):
+    project.write({"MEMORY.md": f"{ENTRY}, as it is dry\n{ENTRY}, as it isn't dry\n"})
+    assert project.check("memory").rules == []
 
 
 def test_of_three_copies_one_stays_and_two_are_archived(project):

@@ -21,6 +21,7 @@ def stale(project, text, *args):
         "- __Version:__ 1.2.0",
         "- Branch: main | Version: 1.2.0",
         "- 版本：1.2.0",
+        "- **Version** — 1.2.0",
     ],
 )
 @pytest.mark.parametrize(
@@ -51,6 +52,8 @@ def test_a_labelled_version(project, heading, line):
         "<!-- Version: 1.2.0 -->",
         "---\nversion: 1.2.0\n---\n",
         "Upgraded from version 1.2.0",
+        "- Version: 3.1.2 of clayparse",
+        "## Test Infrastructure\n- Version: 1.10.0",
     ],
 )
 def test_other_versions_are_no_claim(project, text):
@@ -96,8 +99,19 @@ def test_head_says_how_far_behind(project):
         assert project.read("MEMORY.md") == f"Branch: main (HEAD = {new})\n- Rounding was fixed in {old}\n"
 
 
+@pytest.mark.parametrize("value", ["main @ {}", "`main` (`{}`)", "main (HEAD {})", "main at {}."])
+def test_a_hash_after_the_branch_is_a_head(project, value):
+    old, new = project.commit({"a": "1"}), project.commit({"a": "2"})
+    assert stale(project, "- Branch: " + value.format(old)) == [("stale-head", old, new, "safe")]
+
+
+@pytest.mark.parametrize("text", ["- Branch: TBD", "- Branch: none", "| Branch | Purpose |\n|--|--|\n| dev | work |"])
+def test_what_names_no_branch(project, text):
+    assert stale(project, text) == []
+
+
 def test_the_commit_that_records_head_does_not_count(project):
-    project.commit({"MEMORY.md": f"- HEAD: {project.commit({'a': '1'})}\n"})
+    project.commit({"MEMORY.md": f"- HEAD: {project.commit({'a': '1'})}\n", "memory/archive-v1.md": "Old\n"})
     assert project.check("memory").rules == []
     project.commit({"a": "2"})
     assert project.check("memory").one("stale-head")["data"]["behind"] == 1
@@ -135,6 +149,8 @@ def test_head_and_branch_rest_during_a_commit(project, monkeypatch):
         {"tests/a.bats": '@test "a" { true; }\n@test "b" { true; }\n# @test "c"\n'},
         {"tests/test_a.py": "def test_a(): ...\nclass TestB:\n    async def test_b(self): ...\ndef helper(): ...\n"},
         {"a.test.ts": "it('a', f);\ntest(\"b\", f);\n// it('c', f);\n/x/.test('d');\n"},
+        {"test_a.py": "def test_a(): ...\ndef test_b(): ...\nSAMPLE = '''\ndef test_c(): ...\n'''\n"},
+        {"a.spec.js": "it('a', f);\n/*\nit('b', f);\n*/\nit('c', f);\n"},
         {"a_test.go": "func TestMain(m) {}\nfunc TestA(t) {}\nfunc TestB(t) {}\n"},
         {"src/lib.rs": "#[test]\nfn a() {}\n#[tokio::test]\nasync fn b() {}\n"},
     ],
@@ -167,6 +183,28 @@ def test_a_count_fires_only_when_disproved(project, claim, parametrised, expecte
     assert [found[3] or "none" for found in stale(project, f"- Tests: {claim}")] == ([expected] if expected else [])
 
 
+@pytest.mark.parametrize("claim", ["{0}/{0} passing", "all {0} passing", "{0} passed, 0 failed", "{0} in 2 files"])
+def test_a_count_is_updated_in_its_own_words(project, claim):
+    text = "## Test Infrastructure\n- Tests: " + claim
+    project.write({"test_a.py": "def test_a(): ...\n" * 9, "MEMORY.md": text.format(7)})
+    with project.fixed("memory"):
+        assert project.read("MEMORY.md") == text.format(9)
+
+
+@pytest.mark.parametrize(
+    ("claim", "fixed"), [("| CI | ✅ |", "| CI | ❌ |"), ("CI: GitHub Actions (green)", "CI: GitHub Actions (red)")]
+)
+def test_ci_status_is_answered_in_kind(project, claim, fixed):
+    project.write({"MEMORY.md": claim})
+    with project.fixed("memory", "--ci-status", "failure"):
+        assert project.read("MEMORY.md") == fixed
+
+
+@pytest.mark.parametrize("text", ["CI: fails if coverage drops", "CI: runs on push (fails fast)"])
+def test_how_ci_works_is_no_status(project, text):
+    assert stale(project, text, "--ci-status", "success") == []
+
+
 def test_ci_status_needs_to_be_given(project):
     assert stale(project, "- **CI:** ✅ green\n") == []
     assert project.check("memory").reasons("stale-ci-status") == ["offline"]
@@ -193,6 +231,14 @@ def test_gh_is_asked_only_with_online(project, tmp_path, monkeypatch):
         ("- Phase 2 (export): in progress", "## Phase 2: Export\n**Status:** DONE", "- Phase 2 (export): DONE"),
         ("- [ ] Phase 2", "- [x] Phase 2: Export", "- [x] Phase 2"),
         ("| Phase 2 | done |", "## Phase 1 — done\n## Phase 2: Export", "| Phase 2 | pending |"),
+        ("Phase 1: done, Phase 2: done", "- Phase 1: done\n- Phase 2: wip", "Phase 1: done, Phase 2: wip"),
+        ("Status: Phase 2 pending", "| Phase | Status |\n|--|--|\n| 2 | done |", "Status: Phase 2 done"),
+        ("- Phase 2: done", "## Phase 2: Export\n- [x] Read\n- [ ] Write", "- Phase 2: pending"),
+        ("- Phase 2: not complete", "## Phase 2 — done", "- Phase 2: done"),
+        ("Phase 1: done, Phase 2: pending", "- Phase 1: done\n- Phase 2: pending", None),
+        ("- Phase 2: done", "## Phase 1 — done\n## Phase 2: Export\n- [x] Read", None),
+        ("- Phase 2: done", "## Phase 2: Pending orders (done)", None),
+        ("- Phase 2: done, follow-ups are in the tracker", "## Phase 2 — done", None),
         ("- Phase 2: COMPLETE", "## Phase 2: Export ✅", None),
         ("- Phase 2: COMPLETE", "## Phase 2: Export", None),
         ("- Phase 2: COMPLETE", "## Phase 21 (pending)\n## Phase 2.1 (pending)", None),

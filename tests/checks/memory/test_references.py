@@ -29,6 +29,10 @@ def after_removing(project, memory, *paths, name="MEMORY.md", files=CODE):
         "`src\\kiln.py`",
         "- `src/kiln.py` → fires the pots",
         "@src/kiln.py",
+        "`src/kiln.py:fire()`",
+        "Do not edit `src/kiln.py`",
+        "Removed files:\n- shed\n## Code\n- `src/kiln.py`",
+        "## 1.2.3 Firing\n`src/kiln.py`",
         "# Shop (2031-01-01)\n`src/kiln.py`",
         "The shed was removed. Firing is in `src/kiln.py`.",
     ],
@@ -62,6 +66,13 @@ def test_a_removed_path(project, line):
         "- 2031-04-02: wrote `src/kiln.py`",
         "## Firing — DONE\n`src/kiln.py`",
         "Upstream has it in `src/kiln.py`",
+        "In the `acme/pots` repository see `src/kiln.py`",
+        "On the staging server, `src/kiln.py`",
+        "Use the oven, not `src/kiln.py`",
+        "`src/kiln.py` (deprecated)",
+        "- Removed files:\n  - `src/kiln.py`",
+        "**Deleted:**\n\n- shed\n- `src/kiln.py`",
+        "## v1.2.0\n- Added `src/kiln.py`",
     ],
 )
 def test_what_is_no_claim_about_a_path(project, line):
@@ -205,3 +216,26 @@ def test_symbols(project, written, code, fires):
     ] * fires
     project.write({"moved.js": code})
     assert project.check("memory").rules == []
+
+
+@pytest.mark.parametrize(
+    ("mention", "file", "before", "after", "expected"),
+    [
+        ("npm run fire", "package.json", '{"scripts": {"fire": "x"}}', "{}", ["stale-command"]),
+        ("$KILN_URL", "a.sh", "KILN_URL=x\n", "", ["stale-symbol"]),
+        ("--turbo", "bin/kiln", "#!/bin/sh\ncase $1 in --turbo) ;; esac\n", "", ["stale-symbol"]),
+        ("--turbo", "NOTES", "Try --turbo\n", "", []),
+        ("--help", "a.sh", "case $1 in --help) ;; esac\n", "", []),
+    ],
+)
+def test_a_file_that_was_emptied(project, mention, file, before, after, expected):
+    project.commit({file: before, "MEMORY.md": f"Use `{mention}`\n"})
+    project.commit({file: after})
+    assert project.check("memory").rules == expected
+
+
+def test_an_index_in_the_root_has_topic_files_in_a_memory_folder(project):
+    linked = dict.fromkeys(["memory/firing.md", "memory/archive-v1.md", "docs/guide.md"], "See `src/kiln.py`\n")
+    index = "".join(f"- [Notes]({path})\n" for path in [*linked, "memory/missing.md"])
+    report = after_removing(project, index, files=CODE | linked)
+    assert [finding["path"] for finding in report.findings] == ["memory/firing.md"]

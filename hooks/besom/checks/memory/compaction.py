@@ -1,5 +1,6 @@
 """Sections about finished work, which can go to the archive once git shows that work merged."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,10 @@ from besom.read.history import History
 from besom.read.markdown import Document, Section
 from besom.text import clip, count, listing, quote
 
-_HEX = regex(r"(?<![\w#-])[0-9a-f]{7,40}(?![\w-])")
+_HEX = regex(r"(?<![\w#-])[0-9a-fA-F]{7,40}(?![\w-])")
+_NOTHING_OPEN = regex(
+    r"\b(?:no|nothing|none)(?: \w+){0,2}? (?:pending|remaining|outstanding|follow-ups?)\b|\bas planned", re.IGNORECASE
+)
 
 
 class Finished(NamedTuple):
@@ -63,9 +67,10 @@ def _marked_finished(document: Document, min_detail: int, keep: list[str], warni
         if whole_file or section in holding_kept or not kept.isdisjoint(document.sections_around(section.line)):
             continue
         if is_finished(document, section):
-            text = document.prose_of(section.line, section.end)
+            text = document.plain[document.offset(section.line) : document.offset(section.end + 1)]
+            is_open = phrases("open").search(_NOTHING_OPEN.sub("", text))
             detail = sum(bool(line.strip()) for line in document.lines[section.body - 1 : section.end])
-            if detail >= min_detail and not phrases("open").search(text) and not any_of(warnings).search(text):
+            if detail >= min_detail and not is_open and not any_of(warnings).search(text):
                 yield section._replace(end=document.last_filled(section.line, section.end))
 
 

@@ -8,32 +8,46 @@ from besom.analysis.wording import phrases
 from besom.checks.memory.fields import Field, labelled
 from besom.checks.memory.subject import Memory
 from besom.checks.memory.truth import Tally, count_tests, latest_ci_status, versions
-from besom.model import Finding, Regex, Skip
+from besom.model import Finding, Regex, Safety, Skip
 from besom.patterns import any_of, regex
 from besom.read import paths
 from besom.read.history import History
 from besom.text import clip, count
 
 _HASH = regex(r"([0-9a-fA-F]{7,64})\b")
-_BRANCH = regex(r"(\w(?:[\w./+#-]{0,100}\w)?)(?:\s*(?:$|[(|,;·—–@]|[.-](?:\s|$))|\s{2})")
-_VERSION = regex(r"[vV]?(\d+(?:\.\d+)+(?:[-+.]?[A-Za-z][\w.]{0,20}\w)?)(?![\w+]|\.\w)")
+_HASH_AFTER_BRANCH = regex(
+    r"[\w./+#-]{1,100}+\s*(?:@|at |[(,—]\s*(?:HEAD\s+(?:at )?)?)\s*([0-9a-f]{7,64})\s*(?:$|[)|,;.])"
+)
+_BRANCH = regex(r"(\w(?:[\w./+#-]{0,100}\w)?)(?:\s*(?:$|[(|,;·—–@]|at |[.-](?:\s|$))|\s{2})")
+_VERSION = regex(r"[vV]?(\d+(?:\.\d+)+(?:[-+.]?[A-Za-z][\w.]{0,20}\w)?)(?![\w+]|\.\w|\s+of )")
 _COUNT = regex(
-    r"(?P<about>~|about |approx\.? )?(?P<number>\d{1,3}(?:,\d{3})+|\d{1,7})(?P<plus>\+)?(?![\w%]|\.\d)", re.IGNORECASE
+    r"(?:all )?(?P<about>~|about |approx\.? )?(?P<number>\d{1,3}(?:,\d{3})+|\d{1,7})(?P<plus>\+)?(?![\w%]|\.\d)",
+    re.IGNORECASE,
 )
 _COUNT_TAIL = regex(
     r"\s*(?:/\s*\d+\s*)?(?:$|[(|,;·—–.✅✓]|(?:tests?|pass\w*|total|green|all|cases|bats|in|across)\b)", re.IGNORECASE
 )
+_NO_PART_OF_COUNT = regex(r"\b0 [a-z]+|\d+ (?:test )?(?:files?|suites?|modules?)\b", re.IGNORECASE)
+_CONDITION = regex(r"\s+(?:if|when|unless|without|required|before|means)\b", re.IGNORECASE)
 
 
 def _qualified(field: Field) -> bool:
     return phrases("qualifiers").search(re.split(r"[|;·]", field.text[:80])[0]) is not None
 
 
+def _recorded_heads(memory: Memory, labels: list[str]) -> Iterator[tuple[Field, re.Match[str]]]:
+    """`HEAD: 1a2b3c4`, or `Branch: main @ 1a2b3c4`."""
+    for names, shape in ((labels, _HASH), (memory.options("branch")["labels"], _HASH_AFTER_BRANCH)):
+        for field in labelled(memory.own, names):
+            if (value := shape.match(field.text)) and not _qualified(field):
+                yield field, value
+
+
 def head(memory: Memory, *, labels: list[str]) -> Iterator[Finding | Skip]:
+    if memory.project.settings.committing:
+        return
     history = memory.project.history
-    for field in () if memory.project.settings.committing else labelled(memory.own, labels):
-        if not (value := _HASH.match(field.text)) or _qualified(field):
-            continue
+    for field, value in _recorded_heads(memory, labels):
         if history is None or history.repo.head is None:
             yield Skip("no-repository", field.document.path)
         elif not history.repo.head.startswith(value[1].lower()):
@@ -53,6 +67,7 @@ def _behind(memory: Memory, history: History, field: Field, value: re.Match[str]
         return
     own = memory.project.in_repo(field.document.path) or "/"
     stores = [memory.project.in_repo(folder.path) or "/" for folder in memory.folders if folder.is_store]
+    stores.append(paths.join(paths.parent(own), "memory"))  # where its archive goes
     # A committed file cannot hold its own hash.
     behind = sum(
         not files or not all(path == own or paths.parent(path) in stores for path in files)
@@ -64,10 +79,15 @@ def _behind(memory: Memory, history: History, field: Field, value: re.Match[str]
 
 
 def branch(memory: Memory, *, labels: list[str]) -> Iterator[Finding | Skip]:
+    if memory.project.settings.committing:
+        return
     repo = memory.project.repo
-    for field in () if memory.project.settings.committing else labelled(memory.own, labels):
-        if not (value := _BRANCH.match(field.text)) or _qualified(field) or "✅" in field.text:
+    for field in labelled(memory.own, labels):
+        value = _BRANCH.match(field.text)
+        if not value or _qualified(field) or "✅" in field.text or phrases("no_value").fullmatch(value[1]):
             continue
+        if any(block.kind == "head" for block in field.document.blocks_in(field.line, field.line)):
+            continue  # | Branch | Purpose |
         if repo is None or repo.branch is None:
             yield Skip("detached-head" if repo else "no-repository", field.document.path)
         elif value[1].removeprefix("origin/") != repo.branch:
@@ -87,49 +107,45 @@ def version(memory: Memory, *, labels: list[str], file: str, pattern: Regex) -> 
             yield Skip("no-version-source", field.document.path)
         elif not any(f"{current}.".startswith(f"{value[1]}.") for current in found.values()):
             source, current = next(iter(found.items()))
-            finding = field.stale(
-                value,
-                "Version",
-                current,
-                f"{source} says {current}",
-                "safe" if len(set(found.values())) == 1 else "ask",
-            )
-            yield finding._replace(causes=(source,))
+            safety: Safety = "safe" if len(set(found.values())) == 1 else "ask"
+            yield field.stale(value, "Version", current, f"{source} says {current}", safety)._replace(causes=(source,))
 
 
 def test_count(memory: Memory, *, labels: list[str]) -> Iterator[Finding | Skip]:
-    for field in labelled(memory.own, labels):
+    for field in labelled(memory.own, labels, of_testing=True):
         claim = _COUNT.match(field.text)
-        if (
-            not claim
-            or not _COUNT_TAIL.match(field.text, claim.end())
-            or _qualified(field)
-            or re.search(r"\|\s*\d", field.text)
-        ):
+        several_columns = re.search(r"\|\s*\d", field.text)
+        if not claim or not _COUNT_TAIL.match(field.text, claim.end()) or _qualified(field) or several_columns:
             continue
         tallies = memory.project.shared(count_tests)
         if not tallies:
             yield Skip("no-tests-found", field.document.path)
         elif _disproved(claim, field.text, tallies):
-            total, exact = sum(tally.tests for tally in tallies), all(tally.exact for tally in tallies)
-            value = re.compile(r"([\d,]*\d)").search(field.text)
-            assert value
-            # "88 (80 unit, 8 e2e)" would be left half true.
-            alone = not re.search(r"\d", re.split(r"[|·;]", field.text[claim.end() :])[0])
-            kinds = ", ".join(f"{tally.tests} in {tally.kind}" for tally in tallies)
-            truth = f"there are {'' if exact else 'at least '}{total}"
-            yield field.stale(
-                value,
-                "Test count",
-                str(total),
-                truth,
-                "safe" if exact and alone else None,
-                f"Counted without running them: {kinds}.",
-            )
+            yield _miscounted(field, claim["number"], tallies)
+
+
+def _miscounted(field: Field, number: str, tallies: list[Tally]) -> Finding:
+    total, exact = str(sum(tally.tests for tally in tallies)), all(tally.exact for tally in tallies)
+    value = re.search(rf"({number}(?: ?/ ?{number}\b)?)", field.text)  # both halves of "88/88"
+    assert value
+    # "88 (80 unit, 8 e2e)" would be left half true.
+    rest = re.split(r"[|·;]", field.text[value.end() :])[0]
+    alone = not re.search(r"\d", _NO_PART_OF_COUNT.sub("", rest))
+    kinds = ", ".join(f"{tally.tests} in {tally.kind}" for tally in tallies)
+    finding = field.stale(
+        value,
+        "Test count",
+        value[1].replace(number, total),
+        f"there are {total}" if exact else f"there are at least {total}",
+        "safe" if exact and alone else None,
+        f"Counted without running them: {kinds}.",
+    )
+    return finding._replace(data={"recorded": number, "current": total})
 
 
 def _disproved(claim: re.Match[str], text: str, tallies: list[Tally]) -> bool:
     """A count may mean one suite or all of them, and "80 passing, 8 skipped" may mean 88."""
+    text = text[: claim.end()] + _NO_PART_OF_COUNT.sub("", text[claim.end() :])
     numbers = [int(each.replace(",", "")) for each in re.findall(r"\d{1,3}(?:,\d{3})+|\d{1,7}", text[:80])]
     readings = [*tallies, Tally("all", sum(tally.tests for tally in tallies), all(tally.exact for tally in tallies))]
     slack = numbers[0] * 0.15 if claim["about"] else 0
@@ -142,10 +158,12 @@ def _disproved(claim: re.Match[str], text: str, tallies: list[Tally]) -> bool:
 
 
 def ci_status(memory: Memory, *, labels: list[str], success: list[str], failure: list[str]) -> Iterator[Finding | Skip]:
-    # A tick or a red dot before the word is part of the claim.
-    said = re.compile(rf"([\W_]{{0,6}}(?:all )?({any_of([*success, *failure]).pattern}))", re.IGNORECASE)
-    for field in labelled(memory.own, labels):
-        if not (value := said.match(field.text)):
+    # A service may be named first, as in "Travis (green)". A tick before the word is part of the claim.
+    words = any_of([*success, *failure]).pattern
+    said = re.compile(rf"(?:[\w ]{{1,30}}\((?=\w+\)$))?([^\w(|]{{0,6}}(?:all )?({words}))", re.IGNORECASE)
+    for field in labelled(memory.own, labels, of_testing=True):
+        value = said.match(field.text)
+        if not value or _CONDITION.match(field.text, value.end()):
             continue
         actual = memory.project.shared(latest_ci_status)
         claimed = "success" if any_of(success).fullmatch(value[2]) else "failure"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from besom.analysis.wording import is_history, phrases
+from besom.analysis.wording import is_history, phrases, without_emphasis
 from besom.checks.memory.subject import store_of
 from besom.model import Finding, Fix, Safety, Splice
 from besom.patterns import regex
-from besom.read.markdown import Document, covered, unmarked
+from besom.read.markdown import Document, Section, covered, unmarked
 
-_EMPHASIS = regex(r"[*`]|(?<![^\W_])_{1,2}+|_{1,2}+(?![^\W_])")
 _LEAD = regex(r"[\W_]{0,12}")
+_REACH = 300  # characters read on either side of a label
 
 
 class Field(NamedTuple):
@@ -34,25 +34,19 @@ class Field(NamedTuple):
         )
 
 
-def labelled(documents: Sequence[Document], labels: Sequence[str]) -> Iterator[Field]:
+def labelled(documents: Sequence[Document], labels: Sequence[str], of_testing: bool = False) -> Iterator[Field]:
     """`- **Label:** value`, `| Label | value |`, or a later field on a line that opens with one about the project."""
     names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True))) or "(?!)"
-    label = re.compile(rf"(?<![\w/-])(?:{names})[ *_`]{{0,9}}+[:=|：]", re.IGNORECASE)
+    label = re.compile(rf"(?<![\w/-])(?:{names})(?:[ *_`]{{0,9}}+[:=|：]|\*\* [—–-] )", re.IGNORECASE)
     for document in documents:
         for match in label.finditer(document.prose.replace("__", "  ")):
             line = document.line_at(match.start())
-            before = (
-                unmarked(document.prose[document.offset(line) : match.start()])
-                if match.start() - document.offset(line) < 300
-                else "x"
-            )
-            after = document.prose[match.end() : min(document.offset(line + 1) - 1, match.end() + 300)]
-            value = _EMPHASIS.sub(lambda mark: " " * len(mark[0]), after)
-            if (
-                _opens_field(before)
-                and not covered(document.structure.struck, match.end())
-                and _about_project(document, line)
-            ):
+            start, end = document.offset(line), document.offset(line + 1) - 1
+            if match.start() - start >= _REACH or covered(document.structure.struck, match.end()):
+                continue
+            before = unmarked(document.prose[start : match.start()])
+            if _opens_field(before) and _about_project(document, line, of_testing):
+                value = without_emphasis(document.prose[match.end() : min(end, match.end() + _REACH)])
                 yield Field(document, line, match.end() + len(value) - len(value.lstrip()), value.strip())
 
 
@@ -63,15 +57,24 @@ def _opens_field(before: str) -> bool:
     return bool(phrases("project_field").fullmatch(first_label)) and before.rstrip("*_ ")[-1:] in "(|,;·•—"
 
 
-def _about_project(document: Document, line: int) -> bool:
+def _names_project(section: Section, of_testing: bool) -> bool:
+    """Whether a heading is made of words about the project. "Current Kiln status" may hold one other word."""
+    rest = phrases("project_heading").sub("", section.title)
+    if of_testing:
+        rest = phrases("testing_heading").sub("", rest)
+    allowed = 1 if phrases("present").search(section.title) else 0
+    return rest != section.title and len(re.findall(r"[^\W\d_]{3,}", rest)) <= allowed
+
+
+def _about_project(document: Document, line: int, of_testing: bool) -> bool:
     """Under "## PostgreSQL", or nested in another entry, a version or a branch is that thing's own."""
     section = next(document.sections_around(line), None)
-    if section and (section.level > 1 or section is not document.sections[0]):
-        topic = phrases("project_heading").sub("", section.title)
-        if topic == section.title or len(re.findall(r"[^\W\d_]{3,}", topic)) > bool(
-            phrases("present").search(section.title)
-        ):
-            return False
+    if (
+        section
+        and (section.level > 1 or section is not document.sections[0])
+        and not _names_project(section, of_testing)
+    ):
+        return False
     holders = [
         block for block in document.blocks_in(max(1, line - 40), line - 1) if block.kind == "item" and block.end >= line
     ]

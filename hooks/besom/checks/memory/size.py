@@ -1,5 +1,6 @@
 """The size rules, and the fix that moves index lines to a second index."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from besom.analysis.stores import SECOND_INDEX
@@ -118,9 +119,11 @@ def _move(budget: Budget, blocks: list[Block], pointer: str) -> Fix:
         section = next(document.sections_around(block.line), None)
         above = f"\n## {section.title}\n" if section and section.level > 1 else ""
         if block.kind == "row":
-            head = [each for each in heads if each.line < block.line][-1]
+            head = heads[bisect_left(heads, block.line, key=lambda each: each.line) - 1]
             above += "\n" + document.verbatim(head.line, head.line + 1)
-        text += (above or "\n") * (above != context or not text) + document.verbatim(block.line, block.end)
+        if above != context or not text:
+            text += above or "\n"
+        text += document.verbatim(block.line, block.end)
         context = above
     splices: list[Splice] = [document.replace(block.line, block.end) for block in blocks]
     splices[-1] = splices[-1]._replace(text=pointer)

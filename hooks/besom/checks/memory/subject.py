@@ -1,14 +1,15 @@
 """The memory files of one run."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from besom.analysis.stores import read_folder
+from besom.analysis.stores import is_memory_folder, is_memory_name, read_folder
 from besom.checks.memory.budget import Budget, budgets
 from besom.model import Rule
 from besom.read import paths
+from besom.read.links import links
 from besom.read.markdown import Document
 from besom.read.places import Places, instruction_files
 from besom.read.project import Project
@@ -41,11 +42,21 @@ class Memory:
     def referring(self) -> list[Document]:
         """Everything whose paths, commands and names are checked."""
         topics = [path for folder in self.folders if folder.path not in self.places.foreign for path in folder.topics]
-        return list(
-            {
-                document.path: document for document in (*self.own, *self.project.documents(topics), *self.instructions)
-            }.values()
-        )
+        topics += [path for index in self.own for path in self._linked_topics(index)]
+        documents = (*self.own, *self.project.documents(list(dict.fromkeys(topics))), *self.instructions)
+        return list({document.path: document for document in documents}.values())
+
+    def _linked_topics(self, index: Document) -> Iterator[str]:
+        """An index in the root may keep its topic files in a memory folder below it."""
+        own_folder = paths.parent(index.path)
+        if is_memory_folder(self.project, own_folder):
+            return
+        for path in (link.path_from(index.path) for link in links(index) if link.local):
+            name, folder = paths.name(path), paths.parent(path)
+            below = paths.inside(path, own_folder) and is_memory_folder(self.project, folder)
+            wanted = below and name.endswith(".md") and is_memory_name(name) and not self.project.excluded.covers(path)
+            if wanted and self.project.peek(path):
+                yield path
 
     @cached_property
     def budgets(self) -> list[Budget]:

@@ -9,6 +9,7 @@ from besom.patterns import regex
 from besom.read import paths
 from besom.read.jsonfile import json_object
 from besom.read.project import Project
+from besom.read.source import Source
 
 _VERSION_SHAPE = regex(r"v?(\d+\.\d+[\w.+-]{0,40})")
 _SHELL_VERSION = regex(r"""^(?:export |readonly |declare -r )?VERSION=["']?(v?\d[\w.+-]{0,40})""", re.MULTILINE)
@@ -88,17 +89,28 @@ _SUITES = {
     "Rust": (r"\.rs$", r"^[ \t]*+#\[(?:\w++::)?test\b", r"rstest|test_case|proptest|macro_rules|//[/!] ```"),
     "another language": (r"(?:Tests?\.(?:java|kt|cs|php|swift)|_(?:spec|test)\.(?:rb|exs|dart|cc|cpp))$", r"(?!)", r""),
 }
+# Tests in a docstring or a block comment do not run.
+_PYTHON_TEXT = regex(r"(\"{3}|'{3}).*?(?:\1|\Z)", re.DOTALL)
+_BLOCK_COMMENT = regex(r"^[ \t]*+/\*.*?(?:\*/|\Z)", re.DOTALL | re.MULTILINE)
+
+
+def _code_of(source: Source) -> str:
+    if source.path.endswith(".bats"):
+        return source.text
+    return (_PYTHON_TEXT if source.path.endswith(".py") else _BLOCK_COMMENT).sub("", source.text)
 
 
 def count_tests(project: Project) -> list[Tally]:
     tallies, uncounted = [], False
     for kind, (named, start, open_ended) in _SUITES.items():
         files = filter(re.compile(named).search, (*project.tree.indexed, *project.tree.untracked))
-        texts = [source.text for path in files if not project.excluded.covers(path) and (source := project.peek(path))]
+        sources = (project.peek(path) for path in files if not project.excluded.covers(path))
+        texts = [_code_of(source) for source in sources if source]
         tests = sum(len(re.findall(start, text, re.MULTILINE)) for text in texts)
         exact = not any(re.search(open_ended, text, re.MULTILINE) for text in texts)
         uncounted |= not tests and not open_ended and bool(texts)
-        tallies += [Tally(kind, tests, exact)] * bool(tests)
+        if tests:
+            tallies.append(Tally(kind, tests, exact))
     return [tally._replace(exact=False) for tally in tallies] if uncounted else tallies
 
 
@@ -107,15 +119,10 @@ def latest_ci_status(project: Project) -> str | None:
     if settings.ci_status or not settings.online or repo is None:
         return settings.ci_status
     command = ["gh", "run", "list", "--limit", "1", "--status", "completed", "--json", "conclusion"]
+    if repo.branch:
+        command.append(f"--branch={repo.branch}")
     try:
-        answer = subprocess.run(
-            command + [f"--branch={repo.branch}"] * bool(repo.branch),
-            cwd=repo.top,
-            capture_output=True,
-            text=True,
-            timeout=20,
-            check=True,
-        )
+        answer = subprocess.run(command, cwd=repo.top, capture_output=True, text=True, timeout=20, check=True)
     except (OSError, subprocess.SubprocessError):
         return None
     return next((status for status in ("success", "failure") if f'"{status}"' in answer.stdout), None)
