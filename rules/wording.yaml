@@ -12,6 +12,7 @@ articles: [the, a, an, all, this, that, our]
 # Time
 present: [current*, project state, updated, 当前, actuel*]
 history_heading: [changelog, change log, history, session log, past sessions, recent sessions, session notes, recent changes, recent work, release notes, work log, worklog, timeline,
+  last session, previous session*, just completed, what was done, what was built, what we did, files changed,
   journal, archived, deprecated, removed, deleted, obsolete, superseded, historical, historique, historial, postmortem, post-mortem,
   变更, 历史, 更新日志, 更新记录]
 # The sentence knows that what it names is gone, optional or elsewhere.

@@ -46,7 +46,7 @@ def date_lines(project: Project, history: History, places: Sequence[tuple[Docume
         path = files[document.path]
         blame = history.blame(path) if path else None
         if blame is not None:
-            stamp = blame.get(document.line_at(mention.start))
+            stamp = blame.get(document.source.git_line(document.line_at(mention.start)))
         else:
             stamp = history.last_change(path) if path else None
         dated.append(Written(*stamp) if stamp else Written(None, document.source.modified))

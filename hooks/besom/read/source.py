@@ -6,6 +6,8 @@ import re
 import stat
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
 
 from besom.text import size
 
@@ -42,13 +44,23 @@ class Source:
         self._unterminated = bool(text) and not text.endswith("\n")
         self.text = text + "\n" if self._unterminated else text
 
+    def git_line(self, line: int) -> int:
+        """Git ends a line at each 0x0A byte, and in UTF-16 some letters hold one."""
+        return line if self._encoding == "utf-8" else self._git_lines[line - 1]
+
+    @cached_property
+    def _git_lines(self) -> list[int]:
+        breaks = (line.encode(self._encoding).count(b"\n") + 1 for line in self.text.split("\n"))
+        return list(accumulate(breaks, initial=1))
+
     def edited(self, splices: Iterable[tuple[int, int, str]], tail: str = "") -> bytes:
         """The bytes with spans of `text` replaced and `tail` added. All other bytes stay as they were."""
         saved = self.saved
         wide_ends = [match.start() - number for number, match in enumerate(re.finditer("\r\n", saved))]
         parts, position = [], 0
         if self._unterminated:  # for as long as we edit, it ends as `text` does
-            wide_ends += [len(self.text) - 1] * (self.newline == "\r\n")
+            if self.newline == "\r\n":
+                wide_ends.append(len(self.text) - 1)
             saved += self.newline
         for start, end, text in sorted(splices, key=lambda splice: splice[:2]):
             begin = start + bisect_left(wide_ends, start)

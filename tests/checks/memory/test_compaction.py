@@ -104,6 +104,13 @@ def test_an_anchor_follows_the_heading_that_it_names(project):
         assert "[a](MEMORY.md#key-patterns) [b](#the-rows)" in project.read("memory/archive-v2031-06-15.md")
 
 
+def test_a_definition_that_other_sections_use_stays(project):
+    links = "[a] [b]\n\n[a]: a.md\n[b]: b.md\n"
+    project.write({"memory/MEMORY.md": f"## Importer — DONE\n{DETAIL}{links}\n{PADDING}See [a].\n"})
+    with project.fixed("memory", "--accept", "completed-section"):
+        assert project.read("memory/MEMORY.md").endswith(f".md).\n\n[a]: a.md\n\n{PADDING}See [a].\n")
+
+
 def test_a_short_file_is_not_compacted_but_its_facts_are_updated(project):
     rest = (
         f"## Importer — DONE\nIn {project.commit({'VERSION': '2.1.0'})}.\n{DETAIL}## Notes\n"

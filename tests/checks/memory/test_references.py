@@ -72,6 +72,7 @@ def test_a_removed_path(project, line):
         "`src/kiln.py` (deprecated)",
         "- Removed files:\n  - `src/kiln.py`",
         "**Deleted:**\n\n- shed\n- `src/kiln.py`",
+        "## What was just completed\n- `src/kiln.py`",
         "## v1.2.0\n- Added `src/kiln.py`",
     ],
 )
@@ -239,3 +240,10 @@ def test_an_index_in_the_root_has_topic_files_in_a_memory_folder(project):
     index = "".join(f"- [Notes]({path})\n" for path in [*linked, "memory/missing.md"])
     report = after_removing(project, index, files=CODE | linked)
     assert [finding["path"] for finding in report.findings] == ["memory/firing.md"]
+
+
+def test_utf_16_lines_are_dated_right(project):
+    text = "上上上\n- `src/kiln.py`\n"  # each 上 holds a 0x0A byte
+    after_removing(project, text.encode("utf-16"), "src")
+    project.commit({"MEMORY.md": f"{text}- a\n- b\n- `src/deep/glaze.py`\n".encode("utf-16")})
+    assert project.check("memory").lines("stale-path") == [2]

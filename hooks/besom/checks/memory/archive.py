@@ -41,8 +41,19 @@ class Archive:
     @cached_property
     def _definitions(self) -> dict[str, int]:
         """The line of each `[label]: target`."""
-        matches = enumerate(map(_DEFINITION.match, self._document.prose_lines), 1)
-        return {match[1].casefold(): number for number, match in matches if match}
+        return dict(self._definitions_in(1, len(self._document.lines)))
+
+    def _definitions_in(self, first: int, last: int) -> list[tuple[str, int]]:
+        matches = enumerate(map(_DEFINITION.match, self._document.prose_lines[first - 1 : last]), first)
+        return [(match[1].casefold(), number) for number, match in matches if match]
+
+    @cached_property
+    def _uses(self) -> dict[str, list[int]]:
+        """The lines that use each `[label]`."""
+        uses: dict[str, list[int]] = {}
+        for match in _REFERENCE.finditer(self._document.prose):
+            uses.setdefault(match[1].casefold(), []).append(self._document.line_at(match.start()))
+        return uses
 
     def _used(self, text: str) -> list[int]:
         labels = {label.casefold() for label in _REFERENCE.findall(text)}
@@ -61,7 +72,8 @@ class Archive:
         text = (
             f"Archived in [{paths.name(self.path)}]({href(paths.relative(self.path, paths.parent(document.path)))}).\n"
         )
-        if "]:" not in document.prose_of(first, last):
-            return text
-        needed = self._used(document.prose[: document.offset(first)] + document.prose[document.offset(last + 1) :])
-        return text + "".join("\n" + document.verbatim(number, number) for number in needed if first <= number <= last)
+        for label, number in self._definitions_in(first, last):
+            uses = self._uses.get(label)
+            if uses and (uses[0] < first or uses[-1] > last):
+                text += "\n" + document.verbatim(number, number)
+        return text
