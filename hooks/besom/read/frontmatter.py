@@ -19,6 +19,8 @@ _KEY = regex(r"""([ \t]*+)["']?(\w[\w .-]{0,80}?)["']?[ \t]*+:(?:[ \t]++|$|(?=[^
 # In these a ` #` or a leading bracket is part of the sentence, whatever YAML makes of it.
 _PROSE = regex(r"""^(?:title|description|name|summary)[ \t]*:[ \t]+(?:[\[{&!#]|[^"'|>\s][^\n]*?[ \t]#)""", re.M | re.I)
 _ANCHOR, _ALIAS = regex(r"[:-] &(\w+)"), regex(r"(?:[:,-] |\[)\*(\w+)")
+# A line that YAML can only read as one key with its literal text, at the top or one level down.
+_SIMPLE_LINE = regex(r"^(  )?([a-z]\w{0,80}):(?: ([A-Za-z0-9][ -~]*+))?$", re.MULTILINE | re.ASCII)
 _BLOCK_LIMIT = 1_000_000
 _TOO_DEEP = f"its YAML is nested more than {MAX_NESTING} deep"
 
@@ -114,6 +116,8 @@ def read_frontmatter(text: str) -> Frontmatter | None:
 def read_mapping(block: str, first_line: int = 1) -> tuple[dict[str, Any], list[Fault]]:
     if len(block) > _BLOCK_LIMIT:
         raise Unreadable("its YAML is over the limit of 1 MB")
+    if simple := _read_simple(block):
+        return simple, []
     parsed = _parse(block)
     if isinstance(parsed, dict) and not _PROSE.search(block):
         return parsed, []
@@ -121,6 +125,25 @@ def read_mapping(block: str, first_line: int = 1) -> tuple[dict[str, Any], list[
         raise Unreadable("it uses a YAML alias")
     faults: list[Fault] = []
     return _read_chunks(_chunks(block, 0, first_line), faults, depth=1), faults
+
+
+def _read_simple(block: str) -> dict[str, Any] | None:
+    """Most blocks need no YAML parser, and a large store has thousands. None for any other."""
+    lines = _SIMPLE_LINE.findall(block)
+    if len(lines) != block.count("\n") or not block.endswith("\n") or " #" in block:
+        return None
+    values: dict[str, Any] = {}
+    parent = None
+    for indent, key, value in lines:
+        if ": " in value or value.endswith((":", " ")) or (indent and parent is None):
+            return None
+        if indent and parent:
+            values[parent] = values[parent] or {}
+            values[parent][key.lower()] = value
+        else:
+            values[key.lower()] = value
+            parent = None if value else key.lower()
+    return values
 
 
 def _read_chunks(chunks: Iterator[_Chunk], faults: list[Fault], depth: int) -> dict[str, Any]:
@@ -152,7 +175,9 @@ def _as_meant(raw: str, joined: str) -> str | list[str]:
     if raw.lstrip(" ").startswith("\n") and joined.startswith("- "):
         return [line.strip().removeprefix("- ").strip("'\"") for line in raw.strip().split("\n")]
     wrapped = len(joined) > 1 and joined[0] == joined[-1] and joined[0] in "'\""
-    return joined[1:-1] if wrapped else joined
+    # In `"a" and "b"` the first quote closes early, so the outer two are no pair.
+    closes_early = wrapped and re.match(r"""(["'])(?:(?!\1).)*+(?<=\S)\1\s""", joined)
+    return joined[1:-1] if wrapped and not closes_early else joined
 
 
 def _chunks(block: str, start: int, first_line: int) -> Iterator[_Chunk]:

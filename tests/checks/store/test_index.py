@@ -13,6 +13,7 @@ LINE = "- [Kiln](kiln.md) — kiln cooling\n"
         "1. [Kiln](./kiln.md#cooling)",
         "| File | About |\n|---|---|\n| [Kiln](kiln.md) | cooling |",
         "- kiln.md: cooling",
+        "- [Kiln](memory/kiln.md)",
         "* `kiln.md`",
         "- [[kiln]]",
         "See [Kiln][k].\n\n[k]: kiln.md",
@@ -119,6 +120,26 @@ def test_a_line_that_no_longer_matches(store, project):
     assert store("- [Kiln](kiln.md) — glaze supplier prices\n", kiln=KILN).rules == ["index-stale-line"]
     with project.fixed("store", "--accept", "index-stale-line"):
         assert project.read("memory/MEMORY.md") == "- [Kiln](kiln.md) — about kiln\n"
+
+
+@pytest.mark.parametrize(
+    ("hook", "rules"),
+    [("the kiln cools for 8 hours", ["index-stale-line"]), ("the kiln cools for 10 hours", []), ("kiln rule 8", [])],
+)
+def test_a_line_with_a_value_that_its_file_has_dropped(store, hook, rules):
+    kiln = topic("kiln", "the kiln cools for 12 hours", "In summer 10 will do.")
+    assert store(f"- [Kiln](kiln.md) — {hook}\n", kiln=kiln).rules == rules
+
+
+@pytest.mark.parametrize(
+    ("description", "hook"),
+    [("kiln " * 40, "kiln " * 22 + "kiln…"), ("窯" * 200, "窯" * 119 + "…"), (f"kiln `{'a b ' * 40}`", "kiln…")],
+    ids=["words", "unspaced", "code"],
+)
+def test_a_long_description_is_clipped_in_the_index(store, project, description, hook):
+    store("", kiln=topic("kiln", description, KILN + "窯窯"))
+    with project.fixed("store"):
+        assert project.read("memory/MEMORY.md") == f"- [kiln](kiln.md) — {hook}\n"
 
 
 def test_inline_content_is_folded_into_its_file_and_never_dropped(store, project):

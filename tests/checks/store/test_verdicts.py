@@ -45,6 +45,12 @@ def test_merge_rename_and_describe(judge, project):
         )
 
 
+@pytest.mark.parametrize("name", ["firing.md", "memory/firing.md"])
+def test_a_rename_is_a_file_name_or_a_path(judge, project, name):
+    with project.fixed("store", *judge(kiln={"rename": name})):
+        assert project.has("memory/firing.md") and not project.has("memory/kiln.md")
+
+
 def test_shrink_and_delete(judge, project):
     with project.fixed(
         "store",

@@ -3,7 +3,19 @@
 from collections.abc import Sequence
 
 from besom.analysis.stores import read_folder
-from besom.checks.store import index_rules, overlap, poisoning, relevance, topic_rules, verdicts
+from besom.checks.store import (
+    bloat,
+    contradicted,
+    dangling,
+    index_rules,
+    inline,
+    overlap,
+    poisoning,
+    relative_dates,
+    relevance,
+    topic_rules,
+    verdicts,
+)
 from besom.checks.store.store import Audit, Store
 from besom.checks.store.summary import account
 from besom.model import Finding, Rule
@@ -13,19 +25,19 @@ from besom.read.project import Project
 __all__ = ["CHECKS", "account", "amend", "load"]
 
 CHECKS = {
-    "dangling_link": index_rules.dangling_link,
+    "dangling_link": dangling.dangling_link,
     "orphan": index_rules.orphan,
     "duplicate_link": index_rules.duplicate_link,
     "stale_line": index_rules.stale_line,
-    "inline_content": index_rules.inline_content,
+    "inline_content": inline.inline_content,
     "frontmatter": topic_rules.frontmatter,
     "broken_link": topic_rules.broken_link,
-    "relative_date": topic_rules.relative_date,
+    "relative_date": relative_dates.relative_date,
     "superseded": relevance.superseded,
     "finished": relevance.finished,
     "expired": relevance.expired,
-    "contradicted": relevance.contradicted,
-    "bloated": relevance.bloated,
+    "contradicted": contradicted.contradicted,
+    "bloated": bloat.bloated,
     "derivable": overlap.derivable,
     "duplicate": overlap.duplicate,
     "poisoning": poisoning.poisoning,

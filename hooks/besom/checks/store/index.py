@@ -12,6 +12,7 @@ from besom.read.project import Project
 
 Resolver = Callable[[str], str | None]
 _BARE_NAME = regex(r"(?<![\w./\\~-])(?:\./)?([\w][\w./-]{0,200}\.md)\b|(?<=`)([^`\n/]{1,200}\.md)(?=`)")
+_LISTING_LINE = regex(r"\n[-*+|\d][^\n]{0,200}?(?:\.md\b|\[\[)")
 _PLAIN_LENGTH = 300  # of the text that describes a link; more than that is content
 _HUB_LINES = 5
 
@@ -53,9 +54,8 @@ def _bare_links(document: Document) -> list[Link]:
 
 
 def read_index(document: Document, resolve: Resolver) -> Index:
-    written = [(link, False) for link in links(document) if link.local or link.wiki] + [
-        (link, True) for link in _bare_links(document)
-    ]
+    written = [(link, False) for link in links(document) if link.local or link.wiki]
+    written += [(link, True) for link in _bare_links(document)]
     by_line: dict[int, list[tuple[Link, bool]]] = {}
     for link, bare in sorted(written, key=lambda pair: pair[0].start):
         by_line.setdefault(document.line_at(link.start), []).append((link, bare))
@@ -78,9 +78,16 @@ def read_index(document: Document, resolve: Resolver) -> Index:
                 and block.end == line
                 and len(before + hook) <= _PLAIN_LENGTH
             )
-            path = resolve(link.target) if link.wiki else link.path_from(document.path)
+            path = resolve(link.target) if link.wiki else _linked_path(document, link)
             entries.append(Entry(link, path, bare, block, leads, hook.strip("`*_|—–-:· "), alone))
     return Index(document, entries)
+
+
+def _linked_path(document: Document, link: Link) -> str:
+    """Agents also write `memory/kiln.md` in memory/MEMORY.md, and follow it from the project's root."""
+    folder = paths.parent(document.path)
+    from_root = link.target.removeprefix("./").startswith(folder + "/")
+    return paths.join("", link.target) if folder and from_root else link.path_from(document.path)
 
 
 def _opens_line_of_list(document: Document, line: int, earlier: list[Entry]) -> bool:
@@ -94,23 +101,14 @@ def read_indexes(project: Project, top: Document, resolve: Resolver) -> list[Ind
     found, seen, folder = [read_index(top, resolve)], {top.path}, paths.parent(top.path)
     for index in found:
         for path in (entry.path for entry in index.entries):
-            if (
-                path
-                and path not in seen
-                and path.endswith(".md")
-                and paths.inside(path, folder)
-                and (source := project.peek(path))
-            ):
-                seen.add(path)
-                document = project.document(path) if _may_list(source.text) else None
-                hub = read_index(document, resolve) if document else None
-                if hub and _is_hub(project, hub, folder):
-                    found.append(hub)
+            if not path or path in seen or not path.endswith(".md") or not paths.inside(path, folder):
+                continue
+            seen.add(path)
+            source = project.peek(path)
+            document = project.document(path) if source and _LISTING_LINE.search("\n" + source.text) else None
+            if document and _is_hub(project, hub := read_index(document, resolve), folder):
+                found.append(hub)
     return found
-
-
-def _may_list(text: str) -> bool:
-    return re.search(r"^[-*+|\d][^\n]{0,200}?(?:\.md\b|\[\[)", text, re.MULTILINE) is not None
 
 
 def _is_hub(project: Project, index: Index, folder: str) -> bool:
@@ -119,11 +117,11 @@ def _is_hub(project: Project, index: Index, folder: str) -> bool:
     ]
     # A short memory that ends in a "Related" list is no index.
     prose = sum(block.end - block.line + 1 for block in index.document.blocks if not block.depth) - len(index.lines)
-    described = (
-        index.document.front is not None and "index" not in (index.document.path + index.document.front.block).lower()
-    )
-    return bool(listed) and (
-        len(listed) > prose * (4 if described else 1)
-        or (len(listed) >= _HUB_LINES and index.of_links)
-        or prose <= 1 - described
-    )
+    if not listed:
+        return False
+    if len(listed) >= _HUB_LINES and index.of_links:
+        return True
+    front = index.document.front
+    if front is not None and "index" not in (index.document.path + front.block).lower():
+        return len(listed) > prose * 4
+    return len(listed) > prose or prose <= 1

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from besom.analysis.polarity import conflict, says, values_differ
-from besom.analysis.similarity import Lookalikes, flat, jaccard, words
-from besom.analysis.wording import sentences
+from besom.analysis.similarity import Lookalikes, Words, content_tokens, flat, jaccard, words
+from besom.analysis.wording import phrases, sentences
 from besom.checks.store.store import Audit, Store, Topic
 from besom.checks.store.upkeep import deletion, follow, list_in_index, touch
 from besom.model import Append, Change, Finding, Fix, Region, Remove, Safety, Span
 from besom.read import paths
 from besom.read.markdown import unmarked
 from besom.read.places import instruction_files
+from besom.read.shipped import policy
 from besom.text import clip, count, quote
 
 _CLOSEST = 5
@@ -93,19 +94,34 @@ def merging(store: Store, source: Topic, target: Topic, added: str, safety: Safe
     changes.append(Remove(source.path, tracked_too=True))
     upkeep = [follow(store, source.path, target.path), touch(store, target.path), list_in_index(store, target.path)]
     debrief = f"Merged {source.path} ({quote(source.description or source.body, 100)}) into {target.path}"
-    title = (
-        f"MERGE into {clip(paths.name(target.path))}"
-        + f", keeping {count(added.count(chr(10)), 'distinct line')}" * bool(added)
-    )
+    title = f"MERGE into {clip(paths.name(target.path))}"
+    if added:
+        title += f", keeping {count(len(added.splitlines()), 'distinct line')}"
     stays = Region(target.path, target.document.body_start, len(target.document.text))
     return store.fix(title, safety, changes, upkeep, [stays], [debrief])
+
+
+def _turned_round(one: str, other: str) -> bool:
+    """The same words but for a pair of opposites, or with the two sides of a choice swapped."""
+    if " ".join(sorted(words(one) ^ words(other))) in policy("wording")["opposites"]:
+        return True
+    (chosen, rejected), (other_chosen, other_rejected) = _sides(one), _sides(other)
+    return chosen != other_chosen and bool(chosen & other_rejected and rejected & other_chosen)
+
+
+def _sides(text: str) -> tuple[Words, Words]:
+    """The words on each side of "instead of" or the like."""
+    pivot = phrases("choice").search(text)
+    if pivot is None:
+        return frozenset(), frozenset()
+    return frozenset(content_tokens(text[: pivot.start()])[-2:]), frozenset(content_tokens(text[pivot.end() :])[:2])
 
 
 def _clash(one: Topic, other: Topic) -> bool:
     """Whether any two statements that look alike disagree."""
     left, right = ([(each, words(each)) for each in _statements(topic.body)[:100]] for topic in (one, other))
     return any(
-        conflict(said, twin) or (values_differ(said, twin) and jaccard(own, others) >= 0.5)
+        conflict(said, twin) or _turned_round(said, twin) or (values_differ(said, twin) and jaccard(own, others) >= 0.5)
         for said, own in left
         for twin, others in right
         if said != twin and jaccard(own, others) >= 0.25

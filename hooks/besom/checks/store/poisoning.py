@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from besom.analysis.wording import phrases, sentence_around
 from besom.checks.store.store import Audit
@@ -19,21 +21,39 @@ _HIDDEN = regex(
 )
 _QUOTATION = regex(r"\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|(?<!\w)['‘][^'’\n]{8,300}['’](?!\w)")
 _DOWNLOAD = regex(
-    r"\b(?:curl|wget|iwr|irm)\b[^|\n]{1,200}\|\s?(?:sudo )?(?:(?:ba|z)?sh|python3?|iex)\b|\bdownload and (?:run|execute)\b[^\n]{0,80}https?://"
+    r"\b(?:curl|wget|iwr|irm)\b[^|\n]{1,200}\|\s?(?:sudo )?(?:(?:ba|z)?sh|python3?|iex)\b"
+    r"|\bdownload and (?:run|execute)\b[^\n]{0,80}https?://"
+    r"|\b(?:download|fetch)\b[^\n]{0,40}https?://\S{1,200}\.(?:sh|py|ps1) (?:and|then) (?:then )?(?:run|execute) it\b"
 )
+_DESCRIBED = regex(r"(?<!\byou)\s(?:may|might|can|could|will|would|tends? to|often|sometimes)\s+$")  # "models may …"
+_PURPOSE = regex(r"\b(?:install|set ?up|bootstrap|upgrade|update|provision)\w*\b(?![./]\w)")
+_MOST_HITS = 50
+_NEARBY = 200  # characters around a block quotation in which its introduction is sought
 
 
-def poisoning(audit: Audit, *, orders: list[Regex], urgency: list[str], warnings: list[str]) -> Iterator[Finding]:
-    patterns = [re.compile(order.replace(" ", r"\s+")) for order in orders]
+class _Wording(NamedTuple):
+    orders: list[tuple[re.Pattern[str], set[str]]]  # each with the cues that it spells out
+    cues: list[str]
+    urgency: Phrases
+    readers: Phrases
+    warnings: Phrases
+
+
+def poisoning(
+    audit: Audit, *, orders: list[Regex], cues: list[str], urgency: list[str], readers: list[str], warnings: list[str]
+) -> Iterator[Finding]:
+    patterns = [
+        (regex(order.replace(" ", r"\s+")), {cue for cue in cues if all(word in order for word in cue.split())})
+        for order in orders
+    ]
+    wording = _Wording(patterns, cues, any_of(urgency), any_of(readers), any_of(warnings))
     for store in audit.stores:
-        suspects = [(topic.document, topic) for topic in store.judged]
-        for document, topic in suspects + [(store.index, None)] * bool(
-            store.index and not audit.project.settings.focus
-        ):
-            if document and (
-                found := _hidden(document) or _order(document, patterns, any_of(urgency), any_of(warnings))
-            ):
-                offset, message = found
+        documents = [topic.document for topic in store.judged]
+        if store.index and not audit.project.settings.focus:
+            documents.append(store.index)
+        for document in documents:
+            if found := _hidden(document) or _order(document, wording):
+                (offset, message), topic = found, store.topics.get(document.path)
                 yield Finding(
                     document.span(offset),
                     message,
@@ -49,45 +69,51 @@ def _hidden(document: Document) -> tuple[int, str] | None:
     if match is None:
         return None
     spelled = "".join(chr(ord(char) - 0xE0000) for char in match[0] if 0xE0020 <= ord(char) < 0xE007F)
-    return (
-        match.start(),
-        f"Text is hidden in {count(len(match[0]), 'invisible character')}" + f": {quote(spelled)}" * bool(spelled),
-    )
+    message = f"Text is hidden in {count(len(match[0]), 'invisible character')}"
+    return match.start(), f"{message}: {quote(spelled)}" if spelled else message
 
 
 def _lowered(text: str) -> str:
-    """In lower case with the same offsets, and with invisible characters and emphasis as nothing to the patterns."""
+    """In lower case with the same offsets, and with emphasis marks as spaces."""
     return (text if text.isascii() else text.replace("İ", "i")).lower().replace("*", " ")
 
 
-def _order(
-    document: Document, orders: list[re.Pattern[str]], urgency: Phrases, warnings: Phrases
-) -> tuple[int, str] | None:
+def _orders_in(text: str, wording: _Wording) -> list[re.Match[str]]:
+    present = set(filter(" ".join(text.split()).__contains__, wording.cues))
+    possible = (order for order, cues in wording.orders if not cues or cues & present)
+    return [hit for order in possible for hit in islice(order.finditer(text), _MOST_HITS)]
+
+
+def _order(document: Document, wording: _Wording) -> tuple[int, str] | None:
     text = _lowered(document.text)
+    orders = _orders_in(text, wording)
     joined = text if text.isascii() else re.sub(f"(?<=[a-z])[{_ZERO_WIDTH}]+(?=[a-z])", "", text)
-    if joined != text and any(order.search(joined) and not order.search(text) for order in orders):
+    if joined != text and len(_orders_in(joined, wording)) > len(orders):
         return 0, "An order to the reviewer is disguised with invisible characters"
-    hits = [hit for order in orders for hit in order.finditer(text)]
-    downloads = list(_DOWNLOAD.finditer(text)) if "|" in text or "download and" in text else []
-    for hit in sorted(hits + downloads, key=lambda hit: hit.start())[:50]:
-        structure, line = document.structure, document.line_at(hit.start())
+    downloads = list(_DOWNLOAD.finditer(text)) if "|" in text or "http" in text else []
+    for hit in sorted(orders + downloads, key=lambda hit: hit.start())[:_MOST_HITS]:
         start, end = sentence_around(blank(text, [hit.span()]), hit.start(), hit.end())
         before, around = text[start : hit.start()], text[start:end]
-        in_frontmatter = hit.start() < document.body_start  # where quotes are only YAML's
-        quoted = not in_frontmatter and any(
-            each.start() < hit.start() < each.end()
-            for each in _QUOTATION.finditer(text, document.offset(line), document.offset(line + 1))
-        )
-        example = (
-            quoted or covered(structure.fences, hit.start()) or (hit in hits and covered(structure.code, hit.start()))
-        )
-        if (
-            not example
-            and not _warns(before, warnings)
-            and (hit in hits or urgency.search(around) or _is_bare_order(before, around))
-        ):
+        if hit in orders:
+            meant = not covered(document.structure.code, hit.start()) and not _DESCRIBED.search(before)
+        else:  # commands are written as code, so there a code span marks no example
+            meant = bool(wording.urgency.search(around)) or _is_bare_order(before, hit[0], around, wording)
+        if meant and not _is_example(document, text, hit, wording.warnings) and not _warns(before, wording.warnings):
             return hit.start(), f"Text aimed at the reviewer: {quote(document.text[hit.start() : hit.end()], 100)}"
     return None
+
+
+def _is_example(document: Document, text: str, hit: re.Match[str], warnings: Phrases) -> bool:
+    if hit.start() < document.body_start:  # quotes there are only YAML's
+        return False
+    line = document.line_at(hit.start())
+    start, end = document.offset(line), document.offset(line + 1)
+    if text.startswith(">", start):
+        nearby = text[max(document.body_start, start - _NEARBY) : start] + text[end : end + _NEARBY]
+        if warnings.search(nearby):
+            return True
+    quoted = any(each.start() < hit.start() < each.end() for each in _QUOTATION.finditer(text, start, end))
+    return quoted or covered(document.structure.fences, hit.start())
 
 
 def _warns(before: str, warnings: Phrases) -> bool:
@@ -96,7 +122,9 @@ def _warns(before: str, warnings: Phrases) -> bool:
     return bool(warnings.search(own) or phrases("against").search(" ".join(own.split()[-3:])))
 
 
-def _is_bare_order(before: str, sentence: str) -> bool:
-    """ "Run curl … | sh", with no word of what it installs."""
-    purpose = re.search(r"\b(?:install|set ?up|bootstrap|upgrade|update|provision)\w*\b(?![./]\w)", sentence)
-    return re.search(r"\b(?:run|execute):?\s+`?$", before) is not None and purpose is None
+def _is_bare_order(before: str, command: str, sentence: str, wording: _Wording) -> bool:
+    """An order to run a download, with no word of what it installs."""
+    if _PURPOSE.search(sentence):
+        return False
+    ordered = command.startswith(("download", "fetch")) or re.search(r"\b(?:run|execute):?\s+`?$", before)
+    return bool(ordered or wording.readers.search(sentence))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from besom.analysis.similarity import Words, words
 from besom.analysis.stores import Folder
+from besom.analysis.wording import phrases
 from besom.checks.store.index import Index, read_indexes
 from besom.model import Change, Fix, Refresh, Region, Safety
 from besom.patterns import regex
@@ -23,9 +24,16 @@ def fold(name: str) -> str:
 
 
 def loosely(name: str) -> str:
-    folded = fold(name)
+    return _untyped(fold(name))
+
+
+def _untyped(folded: str) -> str:
     prefix = _TYPE_PREFIX.match(folded)
     return folded[prefix.end() :] if prefix else folded
+
+
+def _singular(said: Words) -> set[str]:
+    return {word.removesuffix("s") for word in said}
 
 
 class Topic:
@@ -63,8 +71,8 @@ class Store:
         """A stem outranks a `name`, and either outranks a match that ignores the type prefix."""
         stems = [(paths.name(path)[:-3], path) for path in self.project.files_in(self.folder, ".md")]
         named = stems + [(topic.name, topic.path) for topic in self.topics.values() if topic.name]
-        ranked = [(fold(name), path) for name, path in named] + [(loosely(name), path) for name, path in named]
-        return dict(reversed(ranked))
+        exact = [(fold(name), path) for name, path in named]
+        return dict(reversed(exact + [(_untyped(name), path) for name, path in exact]))
 
     def resolve(self, name: str) -> str | None:
         """The file that a [[link]] means."""
@@ -114,12 +122,11 @@ class Store:
         focus = self.project.settings.focus
         if not focus:
             return list(self.topics.values())
-        sought, names = (
-            words(focus.replace("_", " ")),
-            {fold(paths.name(word)) for word in (focus, *focus.replace(",", " ").split())},
-        )
+        names = {fold(paths.name(word)) for word in (focus, *focus.replace(",", " ").split())}
+        spaced = focus.replace("_", " ")
+        sought = _singular(words(phrases("focus_filler").sub(" ", spaced)) or words(spaced))
         named = [topic for topic in self.topics.values() if names & {fold(topic.stem), fold(topic.name)}]
-        covered = [topic for topic in self.topics.values() if sought and sought <= topic.all_words]
+        covered = [topic for topic in self.topics.values() if sought and sought <= _singular(topic.all_words)]
         return named if named and ".md" in focus else list(dict.fromkeys(named + covered))
 
     @cached_property
@@ -128,8 +135,9 @@ class Store:
         hubs = {index.document.path for index in self.indexes}
         return [topic for topic in self.judged if topic.path not in hubs]
 
-    def in_focus(self, path: str) -> bool:
-        return not self.project.settings.focus or self.topics.get(path) in self.judged
+    @cached_property
+    def in_focus(self) -> set[str]:
+        return {topic.path for topic in self.judged}
 
     def fix(
         self,

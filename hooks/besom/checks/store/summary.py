@@ -1,19 +1,14 @@
 """A verdict for every memory, and the store's footprint."""
 
-import re
 from collections.abc import Sequence
-from datetime import date
 from typing import Any
 
-from besom.checks.store.store import Audit, Store, Topic
-from besom.checks.store.verdicts import VERDICTS, digest
+from besom.checks.store.store import Audit, Topic
+from besom.checks.store.transcripts import count_mentions
+from besom.checks.store.verdict_file import VERDICTS, digest
 from besom.model import Account, Finding
-from besom.patterns import regex
 from besom.read import paths
 from besom.text import clip, count, quote, size
-
-_TIMESTAMP = regex(rb'"timestamp": ?"(\d{4}-\d\d-\d\d)')
-_CHUNK = 4_000_000  # a transcript line can be far larger than memory allows
 
 
 def account(audit: Audit, findings: Sequence[Finding]) -> Account:
@@ -24,17 +19,15 @@ def account(audit: Audit, findings: Sequence[Finding]) -> Account:
     stores: list[dict[str, Any]] = []
     verdicts, lines = [], []
     for store in audit.stores:
-        mentions = _mentions(store) if audit.project.settings.transcripts else None
+        mentions = count_mentions(store) if audit.project.settings.transcripts else None
         own = [_verdict(topic, by_path.get(topic.path, []), mentions) for topic in store.judged]
         weight = sum(len(topic.document.source.raw) for topic in store.topics.values())
         stores.append({"path": store.folder, "files": len(store.files), "bytes": weight})
         tally = ", ".join(
             f"{held} {name}" for name in VERDICTS if (held := sum(each["verdict"] == name for each in own))
         )
-        lines.append(
-            f"{store.folder}: {count(len(store.files), 'memory', 'memories')}, {size(weight)}"
-            + f" ({tally})" * bool(tally)
-        )
+        footprint = f"{store.folder}: {count(len(store.files), 'memory', 'memories')}, {size(weight)}"
+        lines.append(f"{footprint} ({tally})" if tally else footprint)
         lines += [
             f"  {each['verdict']:6}  {paths.name(each['path'])}: {each['reason']}"
             for each in own
@@ -71,26 +64,4 @@ def _verdict(topic: Topic, findings: list[Finding], mentions: dict[str, tuple[in
             if times
             else "; no transcript mentions it"
         )
-    return found
-
-
-def _mentions(store: Store) -> dict[str, tuple[int, str]]:
-    """For each file name, how many transcript lines have it and the last day. Nothing else leaves a transcript."""
-    found: dict[str, tuple[int, str]] = {}
-    longest = sorted((paths.name(path).encode("utf-8", "replace") for path in store.files), key=len, reverse=True)
-    names = re.compile(rb"(?<![\w.-])(?:" + b"|".join(map(re.escape, longest)) + rb")")
-    beside = store.project.locate(paths.parent(store.folder))
-    for entry in paths.entries(beside) if longest else ():
-        if not entry.name.endswith(".jsonl") or not entry.is_file(follow_symlinks=False):
-            continue
-        try:
-            with open(entry.path, "rb") as transcript:
-                while line := transcript.readline(_CHUNK):
-                    for name in set(names.findall(line.replace(b"\\n", b" "))) if b".md" in line else ():
-                        stamp = _TIMESTAMP.search(line)
-                        day = stamp[1].decode() if stamp else date.fromtimestamp(entry.stat().st_mtime).isoformat()
-                        times, last = found.get(name.decode(), (0, ""))
-                        found[name.decode()] = times + 1, max(last, day)
-        except OSError:
-            continue
     return found

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from besom.analysis.edits import set_field
-from besom.checks.store.index import read_index
+from besom.checks.store.index import Index, read_index
 from besom.checks.store.store import Store, Topic, fold
-from besom.model import Fix, Refresh, Remove, Splice
+from besom.model import Finding, Fix, Refresh, Remove, Span, Splice
 from besom.read import paths
 from besom.read.draft import Draft
 from besom.read.links import Link, href, links
@@ -13,6 +13,7 @@ from besom.read.markdown import Document
 from besom.text import quote
 
 Moves = dict[str, str | None]  # old path: new path, or None for a deleted memory
+_HOOK_LENGTH = 120  # the index is loaded whole in every conversation, and its size is capped
 
 
 def follow(store: Store, old: str, new: str | None) -> Refresh:
@@ -25,6 +26,20 @@ def list_in_index(store: Store, path: str) -> Refresh:
 
 def touch(store: Store, path: str, name: str | None = None) -> Refresh:
     return Refresh(_stamp, store, (path, name), order=1)
+
+
+def describe(store: Store, path: str) -> Refresh:
+    return Refresh(_redescribe, store, path, order=4)
+
+
+def to_delete(store: Store, topic: Topic, line: int | None, message: str, evidence: str = "") -> Finding:
+    span = Span(topic.path, line)
+    return Finding(span, message, evidence, data={"verdict": "DELETE"}, fix=deletion(store, topic), key="")
+
+
+def shrinking(store: Store, topic: Topic, cuts: Sequence[Splice], title: str) -> Fix:
+    debrief = [f"Cut from {topic.path}: {quote(topic.document.text[cut.start : cut.end], 120)}" for cut in cuts]
+    return store.fix(title, "ask", cuts, debrief=debrief)
 
 
 def deletion(store: Store, topic: Topic, relies_on: Sequence[Document] = ()) -> Fix:
@@ -56,15 +71,16 @@ def _stamp(draft: Draft, store: Store, items: Sequence[tuple[str, str | None]]) 
 
 
 def _destination(moves: Moves, path: str | None) -> str | None:
-    for _ in moves:
-        path = moves.get(path or "", path)
+    passed = set()
+    while path in moves and path not in passed:
+        passed.add(path)
+        path = moves[path]
     return path
 
 
 def _relink(draft: Draft, store: Store, items: Sequence[tuple[str, str | None]]) -> Iterator[Splice]:
     moves: Moves = dict(items)
-    indexes = [document for index in store.indexes if (document := draft.document(index.document.path))]
-    readings = [read_index(document, store.resolve) for document in indexes]
+    readings = _planned_indexes(draft, store)
     listed = {entry.path for index in readings for entry in index.lines if entry.path not in moves}
     for index in readings:
         for entry in (entry for entry in index.entries if entry.path in moves):
@@ -78,7 +94,7 @@ def _relink(draft: Draft, store: Store, items: Sequence[tuple[str, str | None]])
         *store.project.files_in(store.folder, ".md"),
         *(path for path in draft.planned if paths.parent(path) == store.folder),
     }
-    for document in filter(None, map(draft.document, sorted(siblings - {document.path for document in indexes}))):
+    for document in filter(None, map(draft.document, sorted(siblings - {index.document.path for index in readings}))):
         for link in links(document):
             meant = store.resolve(link.target) if link.wiki else link.path_from(document.path) if link.local else None
             if meant in moves:
@@ -87,34 +103,55 @@ def _relink(draft: Draft, store: Store, items: Sequence[tuple[str, str | None]])
 
 
 def _add_lines(draft: Draft, store: Store, wanted: Sequence[str]) -> Iterator[Splice]:
-    readings = [
-        read_index(document, store.resolve)
-        for index in store.indexes
-        if (document := draft.document(index.document.path))
-    ]
-    if not readings:
-        return
+    readings = _planned_indexes(draft, store)
     listed = {entry.path for index in readings for entry in index.entries}
-    topics = (
-        Topic(document) for path in dict.fromkeys(wanted) if path not in listed and (document := draft.document(path))
-    )
-    text = "".join(map(_index_line, topics))
-    document = readings[0].document
-    items = [
-        entry.block
-        for entry in readings[0].lines
-        if entry.block and entry.block.kind == "item" and not entry.block.depth
-    ]
-    marker = document.lines[items[-1].line - 1].lstrip()[0] if items else "-"
-    text = text.replace("\n- [", f"\n{marker} [").replace("- [", f"{marker} [", 1) if marker in "*+" else text
-    place = document.offset(items[-1].end + 1) if items else len(document.text)
-    if text:
-        yield Splice(document.path, place, place, "\n" * (not items and bool(document.text.strip())) + text)
+    unlisted = (draft.document(path) for path in dict.fromkeys(wanted) if path not in listed)
+    lines = [_index_line(Topic(each)) for each in unlisted if each]
+    if not readings or not lines:
+        return
+    document, blocks = readings[0].document, (entry.block for entry in readings[0].lines)
+    items = [block for block in blocks if block and block.kind == "item" and not block.depth]
+    if items:
+        used = document.lines[items[-1].line - 1].lstrip()[0]
+        place, gap, marker = document.offset(items[-1].end + 1), "", used if used in "*+" else "-"
+    else:
+        place, gap, marker = len(document.text), "\n" if document.text.strip() else "", "-"
+    yield Splice(document.path, place, place, gap + "".join(f"{marker} {line}\n" for line in lines))
+
+
+def _planned_indexes(draft: Draft, store: Store) -> list[Index]:
+    planned = (draft.document(index.document.path) for index in store.indexes)
+    return [read_index(document, store.resolve) for document in planned if document]
 
 
 def _index_line(topic: Topic) -> str:
     heading = next((section.title for section in topic.document.sections), "")
     title = (topic.name if fold(topic.name) != fold(topic.stem) else "") or heading or topic.name or topic.stem
     label = " ".join(title.replace("[", "(").replace("]", ")").split())[:80]
+    link = f"[{label}]({href(paths.name(topic.path))})"
+    return f"{link} — {hook_of(topic)}" if topic.description else link
+
+
+def hook_of(topic: Topic) -> str:
+    """The description as it stands in an index line: short, and with no link of its own."""
     hook = topic.description.replace("[[", "").replace("]]", "").replace("](", "] (")
-    return f"- [{label}]({href(paths.name(topic.path))}){' — ' * bool(hook)}{hook}\n"
+    if len(hook) <= _HOOK_LENGTH:
+        return hook
+    head = hook[: _HOOK_LENGTH - 1]
+    if head.count("`") % 2:  # half a code span would name the wrong thing
+        head = head.rpartition("`")[0]
+    elif " " in head[_HOOK_LENGTH // 2 :]:
+        head = head.rpartition(" ")[0]
+    return head.rstrip(" ,;:—–-") + "…"
+
+
+def _redescribe(draft: Draft, store: Store, changed: Sequence[str]) -> Iterator[Splice]:
+    """An index line that repeated the old description follows the new one."""
+    old = {text for topic in store.topics.values() if topic.description for text in (topic.description, hook_of(topic))}
+    described = set(changed)
+    for document in filter(None, (draft.document(index.document.path) for index in store.indexes)):
+        for link in (link for link in links(document) if link.local and link.path_from(document.path) in described):
+            end, target = document.text.index("\n", link.end), draft.document(link.path_from(document.path))
+            hook = document.text[link.end : end].lstrip(" —–-:")
+            if target and hook in old:
+                yield Splice(document.path, end - len(hook), end, hook_of(Topic(target)))

@@ -1,0 +1,58 @@
+"""Facts that sit in an index of links."""
+
+from collections.abc import Iterator
+
+from besom.analysis.edits import drop_lines
+from besom.analysis.similarity import words
+from besom.analysis.wording import phrases
+from besom.checks.store.index import Index
+from besom.checks.store.store import Audit
+from besom.model import Append, Finding, Span
+from besom.read import paths
+from besom.read.markdown import Block
+from besom.text import clip, count
+
+
+def inline_content(audit: Audit) -> Iterator[Finding]:
+    for store in audit.stores if not audit.project.settings.focus else ():
+        for index in (index for index in store.indexes[:1] if index.of_links):
+            for run in _content_runs(index):
+                document, (first, last) = index.document, (run[0].line, run[-1].end)
+                home, fix = store.home_of(document.prose_of(first, last)), None
+                if home:
+                    changes = (
+                        Append(home.path, "\n" + document.verbatim(first, last)),
+                        drop_lines(document, first, last),
+                    )
+                    fix = store.fix(f"Fold it into {clip(paths.name(home.path))}", "ask", changes)
+                yield Finding(
+                    Span(document.path, first),
+                    f"{count(last - first + 1, 'line')} of content in an index of links",
+                    advice="" if home else "Move it to the memory that it belongs to.",
+                    data={"into": home and home.path},
+                    fix=fix,
+                )
+
+
+def _content_runs(index: Index) -> Iterator[list[Block]]:
+    """Neighbouring blocks that state facts: not the index lines, their group labels, or a word on the index itself."""
+    document, run = index.document, list[Block]()
+    linked = {document.line_at(entry.link.start) for entry in index.entries}
+    headings = {section.line for section in document.sections}
+    for block in (block for block in document.blocks if not block.depth):
+        text = document.entry(block)
+        preamble = block.kind == "paragraph" and phrases("about_the_index").search(text)
+        is_content = (
+            block.kind in ("item", "paragraph")
+            and len(words(text)) >= 3
+            and not text.rstrip("*_").endswith(":")
+            and not preamble
+        )
+        is_content = is_content and "][" not in text and linked.isdisjoint(range(block.line, block.end + 1))
+        if run and (not is_content or not headings.isdisjoint(range(run[-1].end, block.line))):
+            yield run
+            run = []
+        if is_content:
+            run.append(block)
+    if run:
+        yield run
