@@ -25,6 +25,11 @@ class History:
         self._last_changes: dict[str, Stamp | None] = {}
         self._renames: dict[str, dict[str, Delta]] = {}
 
+    def prefetch(self) -> None:
+        """Set git walking the history while Python reads the memory files. Nearly every run needs `removals`."""
+        if "removals" not in vars(self):
+            self.repo.start(_REMOVALS)
+
     @cached_property
     def removals(self) -> dict[str, Stamp]:
         """The last removal of every path that was ever deleted or renamed, staged ones included."""

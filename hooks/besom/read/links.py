@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from typing import NamedTuple
-from urllib.parse import quote, unquote
 from weakref import WeakKeyDictionary
 
 from besom.patterns import regex
@@ -69,11 +68,19 @@ def _read_links(document: Document) -> list[Link]:
         start, wiki = match.start(group), group == "wiki"
         written = match[group].partition("#")[0].rstrip(" \\")
         label = text[slice(*match.span("alias" if wiki else "label"))]
-        target = written.strip() if wiki else unquote(written).replace("\\_", "_").replace("\\", "/")
+        target = written.strip() if wiki else _unquoted(written).replace("\\_", "_").replace("\\", "/")
         found.append(Link(target, label or target, wiki, match.start(), match.end(), start, start + len(written)))
     return found
 
 
+def _unquoted(target: str) -> str:
+    if "%" not in target:
+        return target
+    from urllib.parse import unquote
+
+    return unquote(target)
+
+
 def href(path: str) -> str:
     """A path as a link target that every reader accepts."""
-    return "".join(quote(char) if char in ' ()<>#%"' else char for char in path)
+    return "".join(f"%{ord(char):02X}" if char in ' ()<>#%"' else char for char in path)

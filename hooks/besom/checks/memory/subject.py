@@ -19,6 +19,8 @@ class Memory:
     def __init__(self, project: Project, places: Places, rules: Sequence[Rule]) -> None:
         self.project, self.places = project, places
         self._rules: dict[str, Rule] = {rule.check: rule for rule in reversed(rules)}
+        if project.history and self.runs("path"):
+            project.history.prefetch()
         self.folders = [read_folder(project, folder) for folder in places.found]
         self.files = project.documents(
             project.distinct([folder.index_path for folder in self.folders if folder.index_path])
