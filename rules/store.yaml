@@ -140,6 +140,7 @@ topic-bloated:
       we noticed, i noticed, we found, i found, next we, next i, finally, attempt, we ran, i ran, we looked, we checked]
     headings: [investigation*, investigation log, investigation notes, debugging log, debugging session, debugging story, what happened, story, the story,
       the full story, backstory, narrative, how we got here, how we found it, what we tried]
+    lessons: [always, never, must, should, lesson, rule, gotcha, cause, fix, turned out, turns out]
   bad: A fact followed by a day-by-day account of finding it
   good: A fact, a Why line and a How to apply line
 

@@ -31,9 +31,6 @@ class Handler(YAMLHandler):
     OPENING = regex(r"\s{0,20}---[ \t]*\n")
     FM_BOUNDARY = regex(r"^(?:---|\.\.\.)[ \t]*\n", re.MULTILINE)
 
-    def detect(self, text: str) -> bool:
-        return self.OPENING.match(text) is not None
-
     def split(self, text: str) -> tuple[str, str]:
         opening = self.OPENING.match(text)
         closing = opening and self.FM_BOUNDARY.search(text, opening.end())

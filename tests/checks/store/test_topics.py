@@ -263,6 +263,20 @@ def test_bloat(store, project):
         assert project.read("memory/kiln.md").rstrip().endswith(core.rstrip())
 
 
+def test_shrinking_keeps_what_the_story_taught_and_leaves_no_bare_heading(store, project):
+    story = "".join(f"- We tried shelf {n} and watched the door for most of the afternoon\n" for n in range(40))
+    lesson = "## Outcome\n\nWe found that a cold shelf must go in last.\n\n## Second firing (2025-03-01)\n\nGlaze runs above cone 9.\n"
+    store(kiln=f"{KILN}\n\n## Investigation\n\n### Monday\n\n{story}\n{lesson}")
+    with project.fixed("store", "--accept", "topic-bloated"):
+        assert project.read("memory/kiln.md").rstrip().endswith(f"{KILN}\n\n{lesson}".rstrip())
+
+
+def test_a_dated_log_is_pointed_at_but_not_cut(store):
+    log = "".join(f"- Shelf {n} holds {n + 4} bowls when the props stand near the wall\n" for n in range(50))
+    [finding] = store(kiln=f"{KILN}\n\n## Firing of 2025-03-01\n\n{log}").findings
+    assert (finding["rule"], finding["fix"]) == ("topic-bloated", None)
+
+
 @pytest.mark.parametrize(
     "body",
     [
