@@ -121,7 +121,7 @@ def test_inputs(action, project, inputs, status, errors):
 @pytest.mark.parametrize(
     ("inputs", "cause"),
     [
-        ({"since": "origin/main"}, "no merge base"),
+        ({"since": "origin/main"}, "no ref called `origin/main`"),
         ({"hooks": "*"}, "unknown hook `*`"),
         ({"config": "$(echo a).yaml"}, "$(echo a).yaml does not exist"),
     ],
