@@ -5,13 +5,17 @@ import sys
 import time
 from pathlib import Path
 
-from besom.analysis.similarity import similar_pairs, words
+from besom.analysis.similarity import Lookalikes, words
 
 THRESHOLD = 0.5
 
 
 def filtered(sets: list[frozenset[str]]) -> list[tuple[int, int]]:
-    return [(min(one, other), max(one, other)) for one, other, _ in similar_pairs(sets, THRESHOLD)]
+    index, found = Lookalikes(sets, THRESHOLD), []
+    for number in index.order:
+        found += [(min(number, other), max(number, other)) for other, _ in index.matches(number)]
+        index.add(number)
+    return found
 
 
 def all_pairs(sets: list[frozenset[str]]) -> list[tuple[int, int]]:

@@ -118,7 +118,7 @@ def lessons(bench: Bench) -> list[Comparison]:
     workload = bench.workload(workloads.lessons, 10_000)
     script = [str(bench.scripts / "python"), str(Path(__file__).with_name("pairs.py"))]
     search = partial(Command, workload=workload, times_itself=True)
-    filtered = search("`similar_pairs`, 10,000 lessons", [*script, "filtered", LESSONS], is_besom=True)
+    filtered = search("the search for pairs, 10,000 lessons", [*script, "filtered", LESSONS], is_besom=True)
     every = search("all pairs", [*script, "all", LESSONS])
     whole = bench.hook("besom-lessons", workload, ", 10,000 lessons")
     return [Comparison(filtered, every, 1 / 20), Comparison(whole, every)]

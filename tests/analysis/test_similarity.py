@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from besom.analysis.similarity import jaccard, similar_pairs, stands_in, words
+from besom.analysis.similarity import Lookalikes, jaccard, stands_in, words
 
 
 @pytest.mark.parametrize("threshold", [0.25, 0.5, 0.6, 0.8, 1.0])
@@ -27,7 +27,11 @@ def test_prefix_filtering_finds_the_same_pairs_as_comparing_all(threshold):
         for pair in combinations(range(len(sets)), 2)
         if jaccard(sets[pair[0]], sets[pair[1]]) >= threshold
     }
-    assert expected and {frozenset(found[:2]) for found in similar_pairs(sets, threshold)} == expected
+    index, found = Lookalikes(sets, threshold), set()
+    for number in index.order:
+        found |= {frozenset((number, other)) for other, _ in index.matches(number)}
+        index.add(number)
+    assert expected and found == expected
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 from math import ceil
@@ -108,11 +108,3 @@ class Lookalikes:
         shared = Counter(chain.from_iterable(map(self._holders.__getitem__, self._rarest(number, overlap, extra))))
         scored = ((other, jaccard(own, self._sets[other])) for other, times in shared.items() if times > extra)
         return sorted((pair for pair in scored if pair[1] >= threshold - _SLACK), key=lambda pair: (-pair[1], pair[0]))
-
-
-def similar_pairs(sets: Sequence[Words], threshold: float) -> Iterator[tuple[int, int, float]]:
-    """Every pair at or above the threshold, the larger set first."""
-    index = Lookalikes(sets, threshold)
-    for number in index.order:
-        yield from ((other, number, score) for other, score in index.matches(number))
-        index.add(number)

@@ -41,10 +41,11 @@ def _names_in(raw: bytes) -> set[bytes]:
 
 
 def _spellings(name: str) -> set[bytes]:
-    """A parser may build `--dry-run` from `dry_run` or `dryRun`."""
+    """A parser may build `--dry-run` from `dry_run` or `dryRun`, and any code `kiln_type_gas` from `kiln_type_`."""
     bare = name.lstrip("-")
     forms = {name, bare, bare.replace("-", "_"), re.sub(r"-(\w)", lambda match: match[1].upper(), bare)}
-    return {form.encode() for form in forms}
+    stems = [name[: gap.end()] for gap in re.finditer(r"(?<=[^\W_])_(?=\w)", name)][1:]  # one word is too common a stem
+    return {form.encode() for form in (*forms, *stems)}
 
 
 def _defines(raw: bytes, name: bytes) -> bool:

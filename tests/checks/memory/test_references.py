@@ -219,6 +219,13 @@ def test_symbols(project, written, code, fires):
     assert project.check("memory").rules == []
 
 
+@pytest.mark.parametrize(("code", "rules"), [('f"kiln_type_{fuel}"', []), ('f"kiln_{fuel}"', ["stale-symbol"])])
+def test_a_name_may_be_built_from_its_stem(project, code, rules):
+    project.commit({"a.py": 'name = "kiln_type_gas"\n', "MEMORY.md": "Mind `kiln_type_gas`.\n"})
+    project.commit({"a.py": f"name = {code}\n"})
+    assert project.check("memory").rules == rules
+
+
 @pytest.mark.parametrize(
     ("mention", "file", "before", "after", "expected"),
     [
