@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from besom.analysis.wording import is_history, phrases, sentence_around
@@ -18,6 +19,7 @@ _COMMAND = regex(
     r"\b(?:(?P<npm>(?:npm|pnpm|yarn|bun) run(?:-script)?)|(?P<tool>make|just))(?: -[\w-]{1,20}){0,3} "
     r"(?P<name>\w(?:[\w:.-]{0,60}\w)?)(?![\w=*<{/:-])"
 )
+_COMMAND_CUES = ("npm run", "yarn run", "bun run", "make ", "just ")  # plain search rules out most texts sooner
 _SYMBOL = regex(
     r"(--[a-z][a-z0-9-]{2,60})(?:[= ]\S{1,40})?"
     r"|\$?(?:\w{1,60}(?:\.|::)){0,3}([A-Za-z_]\w{3,80})(\([^()\n]{0,80}\))?",
@@ -94,7 +96,7 @@ def _beside_unspaced(text: str, part: re.Match[str]) -> bool:
 
 
 def command_mentions(document: Document) -> list[Mention]:
-    if not any(word in document.prose for word in (" run", "make ", "just ")):
+    if not any(cue in document.prose for cue in _COMMAND_CUES):
         return []
     return [
         Mention(match["name"], match.start(), match.end(), match["tool"] or "npm")
@@ -119,7 +121,8 @@ def symbol_mentions(document: Document) -> list[Mention]:
 
 
 def branch_mentions(document: Document) -> list[Mention]:
-    if "ranch" not in document.prose:
+    around = pairwise(document.prose.lower().split("branch"))
+    if not any("`" in before[-12:] + after[:12] for before, after in around):  # spares parsing most texts
         return []
     return [
         Mention(content, start, start + len(content))
