@@ -138,6 +138,10 @@ class Finding(NamedTuple):
     touched: bool = False  # the change being committed holds or causes it
     blocks: bool = True
 
+    @property
+    def fixes(self) -> tuple[Fix, ...]:
+        return (self.fix, *self.fix.further) if self.fix else ()
+
 
 class Skip(NamedTuple):
     """A rule lacked evidence, or left a path alone."""

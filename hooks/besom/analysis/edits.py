@@ -6,7 +6,7 @@ from besom.model import Splice
 from besom.read import paths
 from besom.read.frontmatter import scalar
 from besom.read.links import Link, href, links_on
-from besom.read.markdown import Document
+from besom.read.markdown import Block, Document
 
 
 def drop_lines(document: Document, first: int, last: int) -> Splice:
@@ -14,6 +14,12 @@ def drop_lines(document: Document, first: int, last: int) -> Splice:
     lines = document.lines
     loose = first > 1 and last < len(lines) and not lines[first - 2].strip() and not lines[last].strip()
     return document.replace(first, last + 1 if loose else last)
+
+
+def bullet_after(document: Document, item: Block) -> str:
+    """The marker that continues an item's list."""
+    marker = document.lines[item.line - 1].lstrip()[:1]
+    return marker if marker in ("*", "+") else "-"
 
 
 def relocated(document: Document, first: int, last: int, destination: str) -> str:

@@ -84,6 +84,12 @@ def when(written: Written) -> str:
     return f"when this file was last changed ({day(written.time)})"
 
 
+def present_files(project: Project) -> list[str]:
+    """The repository's tracked files and the root's untracked ones, as git names them."""
+    assert project.repo
+    return [*project.repo.index, *(project.tree.prefix + path for path in project.tree.untracked)]
+
+
 def from_root(project: Project, path: str) -> str:
     """A path that git names, as reports name it."""
     return os.path.relpath(path, project.tree.prefix or ".").replace(os.sep, "/")

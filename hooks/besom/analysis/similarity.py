@@ -1,6 +1,5 @@
 """How alike two texts are: the Jaccard index of their word sets. Every hook measures with this."""
 
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,11 +7,13 @@ from functools import cache
 from itertools import chain
 from math import ceil
 
+from besom.patterns import regex
 from besom.read.shipped import policy
 
 Words = frozenset[str]
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out vowel signs
+_WORD = regex(rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[{_MARKS}])+)")
 _ASCII_GAPS = bytes(code if chr(code).isalnum() or code == ord("_") else 32 for code in range(256))
 _COMMON_MARKS = "—–→·…‘’“”"
 _EXTRA = 4  # words beyond the minimal prefix; each one that must be shared removes most false candidates
@@ -24,11 +25,6 @@ def _stop_words() -> Words:
     return frozenset(policy("wording")["stop_words"].split())
 
 
-@cache
-def _word_pattern() -> re.Pattern[str]:
-    return re.compile(rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[{_MARKS}])+)")
-
-
 def tokens(text: str) -> list[str]:
     """Lower-cased words in order. Scripts without spaces give overlapping pairs of characters."""
     if not text.isascii():
@@ -37,7 +33,7 @@ def tokens(text: str) -> list[str]:
     if text.isascii():
         return text.lower().encode().translate(_ASCII_GAPS).decode().split()
     found = []
-    for run, word in _word_pattern().findall(unicodedata.normalize("NFC", text).casefold()):
+    for run, word in _WORD.findall(unicodedata.normalize("NFC", text).casefold()):
         found += [run[at : at + 2] for at in range(max(1, len(run) - 1))] if run else [word]
     return found
 

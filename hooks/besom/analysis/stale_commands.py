@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from besom.analysis.evidence import Gone, date_lines, from_root, when
+from besom.analysis.evidence import Gone, date_lines, from_root, present_files, when
 from besom.analysis.mentions import branch_mentions, command_mentions, hints_at_past, is_claim
 from besom.patterns import regex
 from besom.read import paths
@@ -42,9 +42,8 @@ def _defined(tool: str, raw: bytes) -> set[str]:
 
 def _defined_now(project: Project, tool: str) -> set[str]:
     assert project.repo
-    listed = (*project.repo.index, *(project.tree.prefix + path for path in project.tree.untracked))
     names: set[str] = set()
-    for path in filter(_MANIFESTS[tool].search, listed):
+    for path in filter(_MANIFESTS[tool].search, present_files(project)):
         try:
             if paths.inside(location := paths.real(f"{project.repo.top}/{path}"), project.repo.top):
                 names |= _defined(tool, read_bytes(location, MARKDOWN_LIMIT)[0])

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from besom.analysis.evidence import Gone, Written, date_lines, from_root, in_commit, when
+from besom.analysis.evidence import Gone, Written, date_lines, from_root, in_commit, present_files, when
 from besom.analysis.mentions import Mention, hints_at_past, is_claim, path_mentions
 from besom.read import paths
 from besom.read.history import STAGED, Stamp
@@ -35,10 +35,9 @@ class Files:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        files = [*self.repo.index, *(self.project.tree.prefix + path for path in self.project.tree.untracked)]
-        folders = {up for folder in set(map(paths.parent, files)) for up in (folder, *paths.ancestors(folder))}
+        files = present_files(self.project)
         named: dict[str, list[str]] = {}
-        for path in (*files, *folders):
+        for path in (*files, *paths.folders_above(files)):
             named.setdefault(paths.name(path), []).append("/" + path)
         return named
 

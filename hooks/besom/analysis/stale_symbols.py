@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from besom.analysis.evidence import Gone, date_lines, from_root, when
+from besom.analysis.evidence import Gone, date_lines, from_root, present_files, when
 from besom.analysis.mentions import is_claim, symbol_mentions
 from besom.patterns import regex
 from besom.read import paths
@@ -72,7 +72,7 @@ class Code:
         assert project.repo
         self._top = project.repo.top
         unread = set(policy("wording")["not_code"].split())
-        listed = [*project.repo.index, *(project.tree.prefix + path for path in project.tree.untracked)]
+        listed = present_files(project)
         self._pending = [path for path in listed if _extension(path) not in unread]
         self._names = _names_in(" ".join(listed).encode("utf-8", "replace"))
 

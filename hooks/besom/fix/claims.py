@@ -38,7 +38,7 @@ class Claims:
         going = {change.path for change in fix.changes if isinstance(change, Remove | Move)}
         targets = {change.target for change in fix.changes if isinstance(change, Move)}
         used = {part.path for part in (*fix.changes, *fix.relies_on) if not isinstance(part, Unstage)}
-        reach = used.union(*map(paths.ancestors, used))
+        reach = used | paths.folders_above(used)
         if (
             reach & self._gone
             or going & self._needed

@@ -116,4 +116,4 @@ class Guard:
 def _committed(project: Project) -> set[str]:
     """Tracked files that git still holds or that are still on view, and the folders that hold them."""
     files = project.tree.committed & {*project.tree.indexed, *project.tree.untracked}
-    return files.union(*map(paths.ancestors, files))
+    return files | paths.folders_above(files)

@@ -64,7 +64,7 @@ class Plan(NamedTuple):
 def proposals(findings: Iterable[Finding]) -> list[Proposal]:
     sharing: dict[Fix, list[Finding]] = {}
     for finding in findings:
-        for fix in (finding.fix, *finding.fix.further) if finding.fix else ():
+        for fix in finding.fixes:
             sharing.setdefault(fix, []).append(finding)
     return [Proposal(fix, tuple(shared)) for fix, shared in sharing.items()]
 

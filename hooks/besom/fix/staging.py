@@ -1,19 +1,15 @@
 """Take entries out of git's index, and put them back exactly."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from besom.fix import disk
 from besom.fix.snapshot import IndexEntry
 from besom.read import paths
-from besom.read.git import Repo
+from besom.read.git import Repo, as_feed
 
 PACK = "index.pack"
 ASSUMED, SKIPPED, INTENDED = "assume-unchanged", "skip-worktree", "intent-to-add"
-
-
-def _feed(lines: Iterable[str], end: bytes = b"\0") -> bytes:
-    return b"".join(os.fsencode(line) + end for line in lines)
 
 
 def entries_under(repo: Repo, groups: Mapping[str, int]) -> list[IndexEntry]:
@@ -32,11 +28,11 @@ def entries_under(repo: Repo, groups: Mapping[str, int]) -> list[IndexEntry]:
 
 def save_blobs(repo: Repo, entries: Sequence[IndexEntry], folder: str) -> None:
     """Git may collect an entry's content once it is unstaged or amended away, and it may differ from the file."""
-    ids = _feed({each.entry.split()[1] for each in entries}, b"\n")
+    ids = as_feed({each.entry.split()[1] for each in entries}, b"\n")
     kinds = repo.run("cat-file", "--batch-check=%(objectname) %(objecttype)", feed=ids, ok=(0, 128)).decode()
     # A gitlink is no blob, and a partial clone may lack some.
     if blobs := [line.split()[0] for line in kinds.splitlines() if line.endswith(" blob")]:
-        pack = repo.run("pack-objects", "-q", "--stdout", "--window=0", feed=_feed(blobs, b"\n"))
+        pack = repo.run("pack-objects", "-q", "--stdout", "--window=0", feed=as_feed(blobs, b"\n"))
         disk.save(os.path.join(folder, PACK), pack)
 
 
@@ -46,7 +42,7 @@ def restaged(repo: Repo, entries: Sequence[IndexEntry]) -> list[IndexEntry]:
     for field in repo.fields("ls-files", "-z", "--stage") if entries else ():
         entry, _, path = field.partition("\t")
         current.setdefault(path, set()).add(entry)
-    folders = {folder for path in current for folder in paths.ancestors(path)}
+    folders = paths.folders_above(current)
 
     def displaced(each: IndexEntry) -> bool:
         if each.path in current:
@@ -58,7 +54,7 @@ def restaged(repo: Repo, entries: Sequence[IndexEntry]) -> list[IndexEntry]:
 
 def unstage(repo: Repo, entries: Sequence[IndexEntry]) -> None:
     if entries:
-        repo.run("update-index", "-z", "--force-remove", "--stdin", feed=_feed(each.path for each in entries))
+        repo.run("update-index", "-z", "--force-remove", "--stdin", feed=as_feed(each.path for each in entries))
 
 
 def restore(repo: Repo, entries: Sequence[IndexEntry], folder: str) -> None:
@@ -67,12 +63,12 @@ def restore(repo: Repo, entries: Sequence[IndexEntry], folder: str) -> None:
     if os.path.exists(pack := os.path.join(folder, PACK)):
         repo.run("unpack-objects", "-q", feed=disk.read(pack))
     plain = (f"{each.entry}\t{each.path}" for each in entries if INTENDED not in each.flags)
-    repo.run("update-index", "-z", "--index-info", feed=_feed(plain))
+    repo.run("update-index", "-z", "--index-info", feed=as_feed(plain))
     # Only `git add` can record an intention, and only for a file that is there.
     intended = [each.path for each in entries if INTENDED in each.flags]
     if intended := [path for path in intended if os.path.lexists(os.path.join(repo.top, path))]:
-        repo.run("add", "-f", "-N", "--pathspec-from-file=-", "--pathspec-file-nul", feed=_feed(intended))
+        repo.run("add", "-f", "-N", "--pathspec-from-file=-", "--pathspec-file-nul", feed=as_feed(intended))
     for flag in (ASSUMED, SKIPPED):
         if flagged := [each.path for each in entries if flag in each.flags]:
-            repo.run("update-index", "-z", f"--{flag}", "--stdin", feed=_feed(flagged))
+            repo.run("update-index", "-z", f"--{flag}", "--stdin", feed=as_feed(flagged))
     repo.run("update-index", "-q", "--refresh", ok=(0, 1))

@@ -165,9 +165,14 @@ class Repo:
             above = (os.path.join(self.top, folder) for folder in paths.ancestors(path.rstrip("/")))
             return not any(os.path.islink(folder) or os.path.lexists(folder + "/.git") for folder in above)
 
-        feed = b"".join(b"./" + os.fsencode(path) + b"\0" for path in candidates if answerable(path))
+        feed = as_feed(f"./{path}" for path in candidates if answerable(path))
         query = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin", "--no-index")
         return {path[2:] for path in self.fields(*query, feed=feed, ok=(0, 1, 128))} if feed else set()
+
+
+def as_feed(items: Iterable[str], end: bytes = b"\0") -> bytes:
+    """Names or paths for git's standard input."""
+    return b"".join(os.fsencode(item) + end for item in items)
 
 
 def deltas(fields: Iterable[str]) -> list[Delta]:

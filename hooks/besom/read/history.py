@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from besom.read import paths
-from besom.read.git import Delta, GitError, Repo, deltas
+from besom.read.git import Delta, GitError, Repo, as_feed, deltas
 
 STAGED = "staged"  # stands for the commit that is being made
 _LOG = ("log", "--no-show-signature")
@@ -51,7 +51,7 @@ class History:
         self._renames |= {commit: {} for commit in wanted}
         if STAGED in wanted:
             self._renames[STAGED] = {change.path: change for change in self.repo.staged if change.target}
-        if feed := "".join(f"{commit}\n" for commit in sorted(wanted - {STAGED})).encode():
+        if feed := as_feed(sorted(wanted - {STAGED}), b"\n"):
             query = ("diff-tree", "--stdin", "-r", "-z", "--name-status", "--diff-filter=R")
             try:
                 fields = self.repo.fields(*query, "-M", feed=feed)
@@ -113,7 +113,7 @@ class History:
         asked = [name for name in dict.fromkeys(names) if "\n" not in name]
         if not asked:
             return {}
-        answers = self.repo.run("cat-file", "--batch-check=%(objectname)", feed=_lines(asked), ok=(0, 128))
+        answers = self.repo.run("cat-file", "--batch-check=%(objectname)", feed=as_feed(asked, b"\n"), ok=(0, 128))
         found = zip(asked, os.fsdecode(answers).split("\n"), strict=False)
         return {name: answer for name, answer in found if answer and " " not in answer}
 
@@ -132,7 +132,7 @@ class History:
         """Blobs by id, a few hundred at a time so that memory stays small."""
         asked = list(dict.fromkeys(ids))
         for first in range(0, len(asked), 400):
-            output = self.repo.run("cat-file", "--batch", feed=_lines(asked[first : first + 400]), ok=(0, 128))
+            output = self.repo.run("cat-file", "--batch", feed=as_feed(asked[first : first + 400], b"\n"), ok=(0, 128))
             position = 0
             while (end := output.find(b"\n", position)) > 0:
                 header, position = output[position:end].split(), end + 1
@@ -157,7 +157,7 @@ class History:
         wanted = set(commits)
         if not wanted:
             return set()
-        feed = _lines([*wanted, *(f"^{ref}" for ref in into)])
+        feed = as_feed([*wanted, *(f"^{ref}" for ref in into)], b"\n")
         return wanted & set(self.repo.run("rev-list", "--stdin", feed=feed).decode().split())
 
     def changed_after(self, commit: str) -> list[list[str]]:
@@ -180,10 +180,6 @@ class History:
             elif words[:3] == ["checkout:", "moving", "from"] and len(words) > 3 and words[3].strip("0123456789abcdef"):
                 found.add(words[3])
         return found
-
-
-def _lines(items: Iterable[str]) -> bytes:
-    return b"".join(os.fsencode(item) + b"\n" for item in items)
 
 
 def _blame_query(path: str) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 
 def parent(path: str) -> str:
@@ -26,6 +26,12 @@ def ancestors(path: str) -> Iterator[str]:
     """The folders above a path, nearest first, without the root."""
     while path := parent(path):
         yield path
+
+
+def folders_above(listed: Iterable[str]) -> set[str]:
+    """The ancestors of many paths. Most share a parent, so each folder is climbed once."""
+    nearest = {path.rpartition("/")[0] for path in listed} - {""}
+    return nearest.union(*map(ancestors, nearest))
 
 
 def inside(path: str, folder: str) -> bool:

@@ -114,4 +114,4 @@ class Tree:
     def touched(self) -> set[str]:
         """What is being committed, with the folders above it."""
         named = self._own(path for change in self._committing for path in (change.path, change.target) if path)
-        return {*named, *(folder for path in named for folder in paths.ancestors(path))}
+        return {*named, *paths.folders_above(named)}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from importlib import import_module
 
-from besom.model import SEVERITIES, Finding, Fix, Report, Skip
+from besom.model import SEVERITIES, Finding, Report, Skip
 from besom.text import count, listing, printable
 
 FORMATS = ("text", "json", "sarif", "github", "gitlab", "markdown", "html", "factory")
@@ -30,13 +30,9 @@ def place(finding: Finding) -> str:
     return f"{path}:{line}" if line else path
 
 
-def fixes(finding: Finding) -> tuple[Fix, ...]:
-    return (finding.fix, *finding.fix.further) if finding.fix else ()
-
-
 def remarks(finding: Finding) -> list[str]:
     """The evidence, then what to do."""
-    offers = (f"Fix ({fix.safety}): {fix.title}." for fix in fixes(finding))
+    offers = (f"Fix ({fix.safety}): {fix.title}." for fix in finding.fixes)
     return [remark for remark in (finding.evidence, finding.advice, *offers) if remark]
 
 

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from besom import __version__
 from besom.model import SEVERITIES, Finding, Report
-from besom.report import baseline_in_words, fixes, place, remarks, skips_in_words, worst_first
+from besom.report import baseline_in_words, place, remarks, skips_in_words, worst_first
 from besom.report.gauges import gauges
 from besom.text import clip, count, inert, listing, size
 
@@ -68,7 +68,7 @@ def _templates() -> Environment:
         finalize=lambda value: inert(value) if type(value) is str else value,
     )
     filters: dict[str, Any] = {"counted": count, "prose": _prose, "percent": "{:.2f}%".format}
-    templates.filters |= filters | {each.__name__: each for each in (clip, fixes, listing, place, remarks, size)}
+    templates.filters |= filters | {each.__name__: each for each in (clip, listing, place, remarks, size)}
     return templates
 
 

@@ -49,7 +49,7 @@ def _empty_folders(view: View) -> Iterator[str]:
     tree = view.project.tree
     if not tree.untracked_folders:
         return
-    filled = {folder for path in (*tree.untracked, *tree.ignored) for folder in paths.ancestors(path)}
+    filled = paths.folders_above((*tree.untracked, *tree.ignored))
     for folder in tree.untracked_folders:
         if (
             folder[:-1] not in filled

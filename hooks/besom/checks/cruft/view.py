@@ -28,9 +28,7 @@ class Match(NamedTuple):
 
 def _with_folders(files: Iterable[str]) -> list[str]:
     listed = list(files)
-    nearest = {path.rpartition("/")[0] for path in listed}
-    folders = {f"{up}/" for folder in nearest if folder for up in (folder, *paths.ancestors(folder))}
-    return [*listed, *folders]
+    return [*listed, *(f"{folder}/" for folder in paths.folders_above(listed))]
 
 
 def _bare(listed: Iterable[str]) -> set[str]:

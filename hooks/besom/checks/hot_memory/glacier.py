@@ -24,7 +24,7 @@ _KINDS = {
     INACTIVE: "Inactive entities",
 }
 _UNDATED = "undated"
-_L0 = re.compile(r"<!--\s*L0:[^\n]*-->[ \t]*\n", re.IGNORECASE)
+_L0 = regex(r"<!--\s*L0:[^\n]*-->[ \t]*\n", re.IGNORECASE)
 _UPDATED = regex(r"<!-- Last updated: (\d{4}-\d\d-\d\d|—) -->", re.IGNORECASE)
 _COLUMNS = ("domain", "type", "tags", "date_range", "entries", "summary")
 _TABLE_HEAD = "| File | Domain | Type | Tags | Date Range | Entries | Summary |\n|---|---|---|---|---|---|---|\n"

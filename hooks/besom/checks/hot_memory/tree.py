@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
+from besom.analysis.edits import bullet_after
 from besom.analysis.similarity import tokens
 from besom.checks.hot_memory.entries import observed_on
 from besom.model import Append, Change, Fix, Refresh, Region, Safety
@@ -110,8 +111,7 @@ class Tree:
 
 def _bullet(document: Document | None) -> str:
     """The marker that continues a file's last list."""
-    marker = document.lines[document.items[-1].line - 1].lstrip()[:1] if document and document.items else ""
-    return marker if marker in ("*", "+") else "-"
+    return bullet_after(document, document.items[-1]) if document and document.items else "-"
 
 
 def _log_run(draft: Draft, tree: Tree, outcomes: Sequence[str]) -> Iterator[Append]:

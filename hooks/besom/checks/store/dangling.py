@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from besom.checks.store.index import Entry, Index
 from besom.checks.store.store import Audit, Store
-from besom.checks.store.upkeep import retarget
-from besom.model import Finding, Fix, Region, Splice
+from besom.checks.store.upkeep import repointing, retarget, unlisting
+from besom.model import Finding, Fix, Splice
 from besom.read import paths
 from besom.read.markdown import covered
-from besom.text import clip, quote
+from besom.text import clip
 
 
 def dangling_link(audit: Audit) -> Iterator[Finding]:
@@ -95,15 +95,9 @@ def _repair(store: Store, index: Index, entry: Entry) -> Fix:
     target = entry.path and store.renamed(entry.path)
     relisted = target in index.listed
     if target and not (relisted and entry.alone):
-        return store.fix(
-            f"Repoint to {clip(paths.name(target))}",
-            "safe",
-            [retarget(document, entry.link, target)],
-            relies_on=[Region(target, 0, 0)],
-        )
+        return repointing(store, document, entry.link, target)
     if entry.alone and block:
-        debrief = f"Dropped from {document.path}: {quote(document.lines[block.line - 1], 120)}"
-        return store.fix("Drop the line", "safe", [document.replace(block.line, block.end)], debrief=[debrief])
+        return unlisting(store, document, block, "Drop the line")
     splice = (
         Splice(document.path, entry.link.end - 3, entry.link.end)
         if entry.bare

@@ -8,7 +8,7 @@ from besom.analysis.polarity import values_differ
 from besom.analysis.similarity import Words, jaccard, words
 from besom.checks.store.index import Entry, Index
 from besom.checks.store.store import Audit, Store, Topic
-from besom.checks.store.upkeep import hook_of, list_in_index
+from besom.checks.store.upkeep import hook_of, list_in_index, unlisting
 from besom.model import Finding, Region, Span, Splice
 from besom.patterns import regex
 from besom.read import paths
@@ -55,15 +55,11 @@ def duplicate_link(audit: Audit) -> Iterator[Finding]:
             anchor = document.text[entry.link.target_end : entry.link.end].partition("#")[2]
             kept = first.setdefault((entry.path, anchor), entry.block)
             if kept != entry.block and entry.alone:
-                debrief = f"Dropped from {document.path}: {quote(document.lines[entry.block.line - 1], 120)}"
-                splice, stays = (
-                    document.replace(entry.block.line, entry.block.end),
-                    Region(document.path, *[document.offset(kept.line) + 1] * 2),
-                )
+                stays = Region(document.path, *[document.offset(kept.line) + 1] * 2)
                 yield Finding(
                     Span(document.path, entry.block.line),
                     f"Line {kept.line} already lists {clip(paths.name(entry.path))}",
-                    fix=store.fix("Drop this line", "safe", [splice], relies_on=[stays], debrief=[debrief]),
+                    fix=unlisting(store, document, entry.block, "Drop this line", [stays]),
                 )
 
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from besom.analysis.edits import set_field
 from besom.checks.store.store import Audit, Store, Topic, loosely
-from besom.checks.store.upkeep import retarget
-from besom.model import Finding, Fix, Region, Span
+from besom.checks.store.upkeep import repointing, retarget
+from besom.model import Finding, Fix, Span
 from besom.patterns import regex
-from besom.read import paths
 from besom.read.links import Link, links
 from besom.text import clip
 
@@ -73,10 +72,5 @@ def _relink(store: Store, topic: Topic, link: Link) -> Fix | None:
         return None
     target = store.renamed(removed)
     if target and target in store.topics:
-        return store.fix(
-            f"Repoint to {clip(paths.name(target))}",
-            "safe",
-            [retarget(topic.document, link, target)],
-            relies_on=[Region(target, 0, 0)],
-        )
+        return repointing(store, topic.document, link, target)
     return store.fix("Its target was removed: make it plain text", "safe", [retarget(topic.document, link, None)])

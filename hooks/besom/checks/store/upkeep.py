@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from besom.analysis.edits import set_field
+from besom.analysis.edits import bullet_after, set_field
 from besom.checks.store.index import Index, read_index
 from besom.checks.store.store import Store, Topic, fold
-from besom.model import Finding, Fix, Refresh, Remove, Span, Splice
+from besom.model import Finding, Fix, Refresh, Region, Remove, Span, Splice
 from besom.read import paths
 from besom.read.draft import Draft
 from besom.read.links import Link, href, links
-from besom.read.markdown import Document
-from besom.text import quote
+from besom.read.markdown import Block, Document
+from besom.text import clip, quote
 
 Moves = dict[str, str | None]  # old path: new path, or None for a deleted memory
 _HOOK_LENGTH = 120  # the index is loaded whole in every conversation, and its size is capped
@@ -48,6 +48,16 @@ def deletion(store: Store, topic: Topic, relies_on: Sequence[Document] = ()) -> 
     return store.fix(
         "DELETE it", "ask", [Remove(topic.path, tracked_too=True)], [follow(store, topic.path, None)], kept, [debrief]
     )
+
+
+def repointing(store: Store, document: Document, link: Link, target: str) -> Fix:
+    title = f"Repoint to {clip(paths.name(target))}"
+    return store.fix(title, "safe", [retarget(document, link, target)], relies_on=[Region(target, 0, 0)])
+
+
+def unlisting(store: Store, index: Document, block: Block, title: str, relies_on: Sequence[Region] = ()) -> Fix:
+    debrief = f"Dropped from {index.path}: {quote(index.lines[block.line - 1], 120)}"
+    return store.fix(title, "safe", [index.replace(block.line, block.end)], relies_on=relies_on, debrief=[debrief])
 
 
 def retarget(document: Document, link: Link, path: str | None) -> Splice:
@@ -112,8 +122,7 @@ def _add_lines(draft: Draft, store: Store, wanted: Sequence[str]) -> Iterator[Sp
     document, blocks = readings[0].document, (entry.block for entry in readings[0].lines)
     items = [block for block in blocks if block and block.kind == "item" and not block.depth]
     if items:
-        used = document.lines[items[-1].line - 1].lstrip()[0]
-        place, gap, marker = document.offset(items[-1].end + 1), "", used if used in "*+" else "-"
+        place, gap, marker = document.offset(items[-1].end + 1), "", bullet_after(document, items[-1])
     else:
         place, gap, marker = len(document.text), "\n" if document.text.strip() else "", "-"
     yield Splice(document.path, place, place, gap + "".join(f"{marker} {line}\n" for line in lines))
