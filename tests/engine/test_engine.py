@@ -18,6 +18,14 @@ def crashing(replaced):
     return crash
 
 
+@pytest.mark.parametrize(("command", "status"), [("baseline", 3), ("init", 3), ("agent-hook", 0)])
+def test_other_commands_print_a_crash_as_inert_text(project, monkeypatch, command, status):
+    project.write(BROKEN)
+    monkeypatch.setitem(tasks.CHECKS, "generic_title", crashing(tasks.CHECKS["generic_title"]))
+    ran = project.besom("besom", command, stdin='{"hook_event_name": "SessionStart"}', ok=(status,))
+    assert "task-title-generic crashed" in ran.err and "\x1b" not in ran.err and "\n::error" not in ran.err
+
+
 def test_a_crashing_rule_stops_no_other(project, monkeypatch):
     project.write(BROKEN)
     monkeypatch.setitem(tasks.CHECKS, "generic_title", crashing(tasks.CHECKS["generic_title"]))

@@ -43,11 +43,11 @@ def run(arguments: list[str], hook: str | None = None) -> int:
         return CRASH
 
 
-def report_bug(details: str) -> None:
+def report_bug(details: str, lead: str = "this is a bug in Besom. Please report it.") -> None:
     from besom.text import inert  # an exception's message can hold text from a checked file
 
     lines = map(inert, details.rstrip().split("\n"))
-    print("besom: this is a bug in Besom. Please report it.", *lines, sep="\n", file=sys.stderr)
+    print(f"besom: {lead}", *lines, sep="\n", file=sys.stderr)
 
 
 def _dispatch(arguments: list[str], hook: str | None) -> int:

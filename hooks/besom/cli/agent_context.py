@@ -1,10 +1,10 @@
 """What `besom agent-hook` tells the agent. Facts only: hook output that gives orders reads as an injection."""
 
 import os
-import sys
 from collections.abc import Sequence
 
 from besom import engine
+from besom.cli import report_bug
 from besom.cli.survey import load_config
 from besom.model import Finding, Report, Settings
 from besom.read import homes, paths
@@ -78,7 +78,7 @@ def _check(root: str, settings: Settings, hooks: Sequence[str]) -> Report:
     config = load_config(root, None)
     report = engine.check(Project(root, settings, config.exclude, config.protect), config, hooks)
     for crash in report.crashes:
-        print(f"besom: this is a bug in Besom. Please report it. {crash}", file=sys.stderr)
+        report_bug(crash)
     return report
 
 

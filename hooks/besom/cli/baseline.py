@@ -1,9 +1,8 @@
 """`besom baseline`."""
 
 import os
-import sys
 
-from besom.cli import CRASH, options
+from besom.cli import CRASH, options, report_bug
 from besom.cli.output import write_file
 from besom.cli.survey import survey
 from besom.engine import baseline
@@ -24,7 +23,7 @@ def main(arguments: list[str]) -> int:
     settings = options.settings_of(args)._replace(use_baseline=False)
     found = survey(options.root_of(args.root), args.config, settings, HOOKS)
     if found.report.crashes:
-        print("besom: a rule crashed, so no baseline was written.", *found.report.crashes, sep="\n", file=sys.stderr)
+        report_bug("\n".join(found.report.crashes), "a rule crashed, so no baseline was written.")
         return CRASH
     for member, (project, report) in found.members.items():
         # In a workspace, only those with something to record get a file.

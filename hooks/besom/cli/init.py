@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from importlib import metadata
 from urllib.parse import unquote, urlparse
 
-from besom.cli import CRASH, options, setup_files
+from besom.cli import CRASH, options, report_bug, setup_files
 from besom.cli.narrator import Narrator
 from besom.cli.setup_files import Edit, Pin, PreCommitConfig
 from besom.cli.survey import survey
@@ -39,7 +39,7 @@ def main(arguments: list[str]) -> int:
         raise UserError(f"{root} is not the top of a git repository")
     project, report = survey(root, None, Settings(use_baseline=False), HOOKS).members[""]
     if report.crashes:
-        print("besom: a rule crashed, so nothing was set up.", *report.crashes, sep="\n", file=sys.stderr)
+        report_bug("\n".join(report.crashes), "a rule crashed, so nothing was set up.")
         return CRASH
     say.lines([f"This repository has something to check for: {', '.join(_hooks_needed(report))}."])
 
