@@ -17,7 +17,8 @@ _NOT_A_MEMORY = regex(
 
 class Folder(NamedTuple):
     path: str
-    index_path: str | None
+    has_index: bool
+    index_path: str | None  # None too when the user has excluded it
     topics: list[str]  # empty unless it is a store
     is_store: bool
 
@@ -42,14 +43,15 @@ def is_memory_name(name: str) -> bool:
 
 
 def read_folder(project: Project, folder: str) -> Folder:
-    index = paths.join(folder, INDEX) if project.exists(paths.join(folder, INDEX)) else None
+    has_index = project.exists(named := paths.join(folder, INDEX))
+    index = named if has_index and not project.left_out(named) else None
     topics = []
     if not _is_ordinary(project, folder):
         topics = project.distinct(
             [path for path in project.files_in(folder, ".md") if is_memory_name(paths.name(path))]
         )
-    is_store = bool(index and is_memory_folder(project, folder)) or _mostly_topics(project, index, topics)
-    return Folder(folder, index, topics if is_store else [], is_store)
+    is_store = (has_index and is_memory_folder(project, folder)) or _mostly_topics(project, index, topics)
+    return Folder(folder, has_index, index, topics if is_store else [], is_store)
 
 
 def _mostly_topics(project: Project, index: str | None, topics: list[str]) -> bool:

@@ -115,7 +115,11 @@ class Project:
         listed = (entry for entry in paths.entries(self.locate(folder)) if entry.name.lower().endswith(suffix))
         named = (entry.name for entry in listed if not entry.name.startswith(".") and not entry.is_dir())
         found = (f"{folder}/{name}" if folder else name for name in named)
-        return [path for path in found if os.path.isabs(path) or not self.user_excluded.covers(path)]
+        return [path for path in found if not self.left_out(path)]
+
+    def left_out(self, path: str) -> bool:
+        """Whether the user has excluded a file. Their patterns say nothing of what lies outside the root."""
+        return not os.path.isabs(path) and self.user_excluded.covers(path)
 
     def source(self, path: str) -> Source | None:
         """None when the file is missing, or cannot be read, which is then recorded."""

@@ -18,6 +18,14 @@ def test_any_depth_tracked_or_ignored_but_not_samples(project):
     assert sorted(read(project)) == [".claude/agent-memory/qa/MEMORY.md", "MEMORY.md", "sp ace/[é]/MEMORY.md"]
 
 
+@pytest.mark.parametrize("path", ["MEMORY.md", "memory/MEMORY.md", ".claude/memory/MEMORY.md"])
+def test_an_excluded_file_is_not_found_by_way_of_its_folder(project, path):
+    project.commit({path: bullets(201), "CLAUDE.md": "Be brief.\n"})
+    assert read(project) == [path]
+    project.write({".besom.yaml": f"exclude: [/{path}]"})
+    assert read(project) == [] and project.check("all").rules == []
+
+
 def test_scopes(project):
     other = project.home / ".claude/projects/-other/memory"
     project.write(FULL, under=project.home_store)

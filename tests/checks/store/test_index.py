@@ -65,6 +65,13 @@ def test_topic_files_without_an_index_are_a_store_and_no_file_is_created(project
     assert project.check("store").one("index-orphan")["fix"] is None
 
 
+def test_an_excluded_index_is_not_checked_and_orphans_nothing(store, project):
+    assert store("- [Gone](gone.md)\n", kiln=KILN).rules == ["index-dangling-link", "index-orphan"]
+    project.write({".besom.yaml": "exclude: [MEMORY.md]"})
+    report = project.check("store")
+    assert report.rules == [] and report.summary["store"]["files"] == 1
+
+
 def test_dangling_lines_are_repointed_or_dropped(store, project):
     store(kiln=KILN, glaze=GLAZE)
     project.commit()

@@ -19,7 +19,7 @@ _FAMILY_RANGE = regex(r"`([^\W\d]{1,20})(\d{1,3})[\w-]{0,9}\*` ?(?:â€¦|\.\.\.?|â
 
 
 def orphan(audit: Audit) -> Iterator[Finding]:
-    for store in (store for store in audit.stores if not store.index_unreadable):
+    for store in (store for store in audit.stores if not store.index_unread):
         listed = {entry.path for index in store.indexes for entry in index.entries}
         text = "".join(index.document.prose for index in store.indexes)
         quoted = {span for index in store.indexes for span, _ in code_spans(index.document)}

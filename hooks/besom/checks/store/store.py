@@ -63,7 +63,7 @@ class Store:
     def __init__(self, project: Project, folder: Folder, foreign: bool) -> None:
         self.project, self.folder, self.files, self.foreign = project, folder.path, folder.topics, foreign
         self.index = project.document(folder.index_path) if folder.index_path else None
-        self.index_unreadable = bool(folder.index_path) and self.index is None
+        self.index_unread = folder.has_index and self.index is None
         self.topics = {document.path: Topic(document) for document in project.documents(folder.topics)}
 
     @cached_property
