@@ -27,13 +27,13 @@ USUAL: dict[str, tuple[Builder, int, str]] = {
 
 
 class Comparison(NamedTuple):
-    """`ours` over `theirs`, plus the start-up allowance if there is one, should be at most `target`."""
+    """`ours` over `theirs` should be at most `target`. What `start_up` costs is taken out of each that is Besom."""
 
     ours: Command
     theirs: Command
     target: float | None = None
     start_up: Command | None = None
-    quantity: Literal["seconds", "megabytes"] = "seconds"
+    quantity: Literal["seconds", "cpu", "megabytes"] = "seconds"
 
 
 class Bench:
@@ -143,7 +143,8 @@ def lessons(bench: Bench) -> list[Comparison]:
 
 def ten_times(name: str, builder: Builder, size: int, unit: str, bench: Bench) -> list[Comparison]:
     large, usual = (bench.hook(name, bench.workload(builder, n), f", {n:,} {unit}") for n in (size * 10, size))
-    return [Comparison(large, usual, 10), Comparison(large, usual, 10, quantity="megabytes")]
+    start_up = bench.hook(name, bench.workload(workloads.idle, 50))
+    return [Comparison(large, usual, 10, start_up, quantity) for quantity in ("cpu", "megabytes")]
 
 
 ROWS: dict[str, Callable[[Bench], list[Comparison]]] = {
@@ -156,5 +157,7 @@ ROWS: dict[str, Callable[[Bench], list[Comparison]]] = {
     "memory": memory,
     "lessons": lessons,
     **{f"10x-{hook}": partial(ten_times, f"besom-{hook}", *usual) for hook, usual in USUAL.items()},
+    "10x-one-file": partial(ten_times, "besom-memory", workloads.one_file, 450, "KB in one file"),
+    "10x-beads": partial(ten_times, "besom-tasks", workloads.beads, 4_500, "beads"),
     "10x-project": partial(ten_times, "besom", workloads.project, 400, "files"),
 }

@@ -84,16 +84,12 @@ def table_line(name: str, comparison: Comparison, results: dict[Command, Result]
     label, against = comparison.ours.label, comparison.theirs.label
     if theirs.runs < ours.runs:
         against += " (one run)"
-    if comparison.quantity == "megabytes":
-        label += ": memory"
-        ratio = ours.megabytes / theirs.megabytes
-        shown = f"{ours.megabytes:.0f} MB", f"{theirs.megabytes:.0f} MB"
-    else:
-        start_up = results[comparison.start_up].seconds if comparison.start_up else 0
-        if start_up:
-            label += f", less {duration(start_up)} of start-up"
-        ratio = (ours.seconds - start_up) / theirs.seconds
-        shown = duration(ours.seconds - start_up), duration(theirs.seconds)
+    quantity, show = comparison.quantity, "{:.0f} MB".format if comparison.quantity == "megabytes" else duration
+    start_up = getattr(results[comparison.start_up], quantity) if comparison.start_up else 0
+    own, other = getattr(ours, quantity) - start_up, getattr(theirs, quantity) - start_up * comparison.theirs.is_besom
+    label += {"cpu": ": CPU", "megabytes": ": memory"}.get(quantity, "")
+    label += f", less {show(start_up)} of start-up" if start_up else ""
+    ratio, shown = own / other, (show(own), show(other))
     target, verdict = "none", ""
     if comparison.target is not None:
         target, verdict = f"≤ {comparison.target:g}", "met" if ratio <= comparison.target else "**missed**"

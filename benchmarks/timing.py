@@ -20,7 +20,8 @@ _LAUNCHER = """
 import os, sys, time
 started = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
-print("\\n", time.perf_counter() - started, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=sys.stderr)
+seconds, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+print("\\n", seconds, cpu, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=sys.stderr)
 """
 _BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -43,6 +44,7 @@ class Command:
 
 class Result(NamedTuple):
     seconds: float
+    cpu: float  # seconds too, git's included
     megabytes: float  # of the largest process: the command or a child such as git
     output: str
     runs: int = 1
@@ -75,7 +77,7 @@ def run(command: Command, home: Path, *extra: str) -> Result:
     if done.returncode:
         raise SystemExit(f"{command}\ncould not start:\n{done.stderr}")
     errors, _, figures = done.stderr.rstrip().rpartition("\n")
-    seconds, peak, status = map(float, figures.split())
+    seconds, cpu, peak, status = map(float, figures.split())
     # An uncaught exception exits 1 as findings do, and `besom agent-hook` exits 0 whatever happens.
     if status not in (0, 1) or "Traceback" in errors or (command.stdin and errors.strip()):
         raise SystemExit(f"{command}\nfailed with status {status:.0f}:\n{errors[-2000:]}")
@@ -83,7 +85,7 @@ def run(command: Command, home: Path, *extra: str) -> Result:
         raise SystemExit(f"{command}\ndid not print {command.must_print!r}:\n{done.stdout[-2000:]}{errors[-2000:]}")
     if command.times_itself:
         seconds = json.loads(done.stdout)["seconds"]
-    return Result(seconds, peak * _BYTES_PER_RSS_UNIT / 1e6, done.stdout)
+    return Result(seconds, cpu, peak * _BYTES_PER_RSS_UNIT / 1e6, done.stdout)
 
 
 def peak_megabytes(command: list[str], root: Path) -> float:
@@ -115,4 +117,5 @@ def missed_faults(planted: Faults, found: Faults) -> Faults:
 
 def _summary(results: list[Result]) -> Result:
     seconds = statistics.median(result.seconds for result in results)
-    return Result(seconds, max(result.megabytes for result in results), results[-1].output, len(results))
+    cpu = statistics.median(result.cpu for result in results)
+    return Result(seconds, cpu, max(result.megabytes for result in results), results[-1].output, len(results))

@@ -116,6 +116,35 @@ def history(draft: Draft, commits: int) -> None:
     draft.later += changes
 
 
+def one_file(draft: Draft, kilobytes: int) -> None:
+    """A MEMORY.md with every kind of reference. In each section of about 4 KB a path, a script and a name go stale."""
+    writer, sections = draft.writer, range(kilobytes // 4)
+    paths, text = _add_sources(draft, 100), ["# Memory\n"]
+    for number in sections:
+        text.append(
+            f"\n## Part {number}\n\n{writer.bullets(52)}- It is in `{writer.choice(paths)}` and `out/run{number}.json`.\n"
+            f"- Read `old/step{number}.py`.\n- Call `old_step_{number}()`, with React 18.2.\n"
+            f"\n```sh\nnpm run step{number}\n```\n"
+        )
+        draft.faults += [(rule, "MEMORY.md") for rule in ("stale-path", "stale-command", "stale-symbol")]
+    old = {f"old/step{number}.py": f"def old_step_{number}(): ...\n" for number in sections}
+    scripts = {f"step{number}": "true" for number in sections}
+    draft.files |= {**old, "MEMORY.md": "".join(text), "package.json": json.dumps({"scripts": scripts})}
+    draft.later.append({**dict.fromkeys(old), "package.json": "{}"})
+
+
+def beads(draft: Draft, count: int) -> None:
+    """Issues of about 1 KB, one in four of them open."""
+    writer, rows = draft.writer, []
+    for number in range(count):
+        title = f"Add {' '.join(writer.words(5))}" if number % 200 else "Fix bug"
+        row = {"id": f"shop-{number}", "title": title, "status": "closed" if number % 4 else "open"}
+        row |= {"description": writer.paragraph(700), "acceptance_criteria": writer.bullets(3), "issue_type": "task"}
+        rows.append(json.dumps(row) + "\n")
+    draft.files[".beads/issues.jsonl"] = "".join(rows)
+    draft.faults += [("task-title-generic", ".beads/issues.jsonl")] * (count // 200)
+
+
 def lessons(draft: Draft, count: int) -> None:
     _add_lessons(draft, count)
 

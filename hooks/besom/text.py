@@ -1,7 +1,7 @@
 """Small helpers for the words in messages."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from besom.credentials import redacted
 
@@ -45,9 +45,9 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def listing(items: Sequence[str], limit: int = 3) -> str:
+def listing(items: Sequence[str], limit: int = 3, show: Callable[[str], str] = str) -> str:
     rest = len(items) - limit
-    return ", ".join(items[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
+    return ", ".join(map(show, items[:limit])) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def size(amount: float) -> str:

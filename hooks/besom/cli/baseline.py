@@ -6,9 +6,8 @@ from besom.cli import CRASH, options, report_bug
 from besom.cli.output import write_file
 from besom.engine import baseline
 from besom.engine.roots import check_root
-from besom.model import BASELINE_FILE, HOOKS, Report, UserError
+from besom.model import BASELINE_FILE, HOOKS, UserError
 from besom.read import paths
-from besom.read.project import Project
 from besom.text import count, inert
 
 
@@ -16,11 +15,11 @@ def main(arguments: list[str]) -> int:
     parser = options.parser(
         "besom baseline", f"Record today's findings in {BASELINE_FILE}; from then on only new ones are listed."
     )
-    options.add_checking(parser, hook="none")
+    options.add_checking(parser, hook="baseline")
     parser.set_defaults(hooks=[])
     args = parser.parse_args(arguments)
-    if args.memory_dir or args.caused:
-        raise UserError("a baseline covers the whole root, so it does not go with --memory-dir or --caused")
+    if args.memory_dir:
+        raise UserError("a baseline covers the whole root, so it does not go with --memory-dir")
     settings = options.settings_of(args)._replace(use_baseline=False)
     found = check_root(options.root_of(args.root), args.config, settings, HOOKS)
     if found.report.crashes:
@@ -29,19 +28,11 @@ def main(arguments: list[str]) -> int:
     for member, (project, report) in found.members.items():
         # In a workspace, only those with something to record get a file.
         if len(found.members) == 1 or baseline.entries_for(report.findings) or project.exists(BASELINE_FILE):
-            recorded = _record(project, report)
-            print(inert(f"Recorded {count(recorded, 'finding')} in {paths.join(member, BASELINE_FILE)}. Commit it."))
+            entries = baseline.to_record(project, report.findings)
+            write_file(project.locate(BASELINE_FILE), baseline.as_text(entries))
+            print(
+                inert(f"Recorded {count(len(entries), 'finding')} in {paths.join(member, BASELINE_FILE)}. Commit it.")
+            )
     if outside := sum(os.path.isabs(finding.span.path) for finding in found.report.findings):
         print(f"Left out {count(outside, 'finding')} outside the root: a baseline is shared, and that memory is yours.")
     return 0
-
-
-def _record(project: Project, report: Report) -> int:
-    location, only = project.locate(BASELINE_FILE), project.settings.only
-    if os.path.islink(location) or (os.path.exists(location) and not os.path.isfile(location)):
-        raise UserError(f"{location} is not a regular file, so Besom does not write to it")
-    entries = baseline.entries_for(report.findings)
-    if only and project.exists(BASELINE_FILE):  # rules that did not run keep what they had
-        entries += [entry for entry in baseline.read_entries(project) if entry.get("rule") not in only]
-    write_file(location, baseline.as_text(entries))
-    return len(entries)

@@ -34,14 +34,17 @@ def add_checking(built: argparse.ArgumentParser, hook: str | None = None) -> Non
     add_config(built)
     add("--rules", metavar="ID,ID", action="append", help="run only these rules")
     add("--since", metavar="REF", help="treat what was added since the merge base with REF as being committed")
-    add("--caused", action="store_true", help="only what the uncommitted work, or that since REF, touches or causes")
-    add("--edit-instructions", action="store_true", help="let instruction files, rules and skills have fixes too")
+    built.set_defaults(caused=False, edit_instructions=False)
+    if hook != "baseline":
+        add("--caused", action="store_true", help="only what uncommitted work, or that since REF, touches or causes")
+        add("--edit-instructions", action="store_true", help="let instruction files, rules and skills have fixes too")
     add(
         "--scope",
         choices=("repo", "project", "user"),
         help="which stores in the home folder to read (default: project)",
     )
-    add("--memory-dir", metavar="DIR", help="check this store, wherever it is, and no other")
+    alone = "refused: a baseline covers the root" if hook == "baseline" else "check this store, and no other"
+    add("--memory-dir", metavar="DIR", help=alone)
     add("--today", metavar="YYYY-MM-DD", help="fix the date, for repeatable runs")
     add("--no-baseline", action="store_true", help="list the findings that the baseline hides too")
     if hook in (None, "memory"):

@@ -74,6 +74,15 @@ def entries_for(findings: Iterable[Finding]) -> list[Accepted]:
     ]
 
 
+def to_record(project: Project, findings: Iterable[Finding]) -> list[Accepted]:
+    """What the project's file is to hold. Rules that did not run keep what they had."""
+    location, only = project.locate(BASELINE_FILE), project.settings.only
+    if os.path.islink(location) or (os.path.exists(location) and not os.path.isfile(location)):
+        raise UserError(f"{location} is not a regular file, so Besom does not write to it")
+    earlier = read_entries(project) if only and project.exists(BASELINE_FILE) else []
+    return entries_for(findings) + [entry for entry in earlier if entry.get("rule") not in only]
+
+
 def as_text(entries: Iterable[Accepted]) -> str:
     """One entry a line, in an order that moved lines do not change, for small diffs."""
     ordered = sorted(entries, key=lambda entry: (entry.get("path", ""), entry.get("rule", ""), entry["fingerprint"]))

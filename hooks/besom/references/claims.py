@@ -1,6 +1,7 @@
 """Whether a line speaks of what it names as present."""
 
 import re
+from bisect import bisect_right
 
 from besom.analysis.wording import finished_mark, is_history, phrases, sentence_around
 from besom.patterns import regex
@@ -53,7 +54,8 @@ def _opens_as_finished(line: str) -> bool:
 def _fence_knows(reference: Reference) -> bool:
     """By the remark on its line, a comment above it, or the words that lead in to the fence."""
     document, line = reference.document, reference.line
-    opening = next(document.line_at(start) for start, end in document.structure.fences if reference.start < end)
+    fences = document.structure.fences
+    opening = document.line_at(fences[bisect_right(fences, reference.start, key=lambda fence: fence[1])][0])
     earlier = range(line - 1, max(opening, line - 6), -1) if reference.stands == "fence" else ()
     comment = next((text for number in earlier if (text := document.lines[number - 1].strip()).startswith("#")), "")
     lead = next(

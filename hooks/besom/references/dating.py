@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import islice
 from typing import NamedTuple
 
 from besom.read import paths
 from besom.read.history import STAGED, UNSTAGED, History, Stamp
 from besom.read.project import Project
-from besom.references.reference import Reference
+from besom.references.reference import Reference, lines_with
 
 _SAME_LINE = 0.7  # how alike a line stays when it is edited in passing
 
@@ -61,8 +62,7 @@ def _near_twin(reference: Reference, text: str) -> int | None:
     from difflib import SequenceMatcher
 
     line = reference.document.lines[reference.line - 1][:600]
-    lines = text.split("\n") if reference.written in text else []
-    naming = [(number, each[:600]) for number, each in enumerate(lines, 1) if reference.written in each][:10]
+    naming = [(number, each[:600]) for number, each in islice(lines_with(text, reference.written), 10)]
     alike = (
         number for number, each in naming if SequenceMatcher(None, each, line, autojunk=False).ratio() >= _SAME_LINE
     )

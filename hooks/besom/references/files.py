@@ -20,7 +20,7 @@ from besom.references.dating import Written, date_lines, history_of, in_commit, 
 from besom.references.drawings import drawn, placed
 from besom.references.path_names import named_paths
 from besom.references.present import Present, from_root
-from besom.references.reference import Gone, Reference, known
+from besom.references.reference import Gone, Reference, known, lines_with
 from besom.references.removals import Removals
 from besom.text import clip
 
@@ -149,8 +149,11 @@ def _files_to_go_back_to(project: Project, references: list[Reference]) -> set[s
     """
     files = [tracked_as(project, each) for each in references]
     committed = history_of(project).texts(f"HEAD:{path}" for path in files if path)
-    whole = all(each.written in committed.get(f"HEAD:{path}", "") for each, path in zip(references, files, strict=True))
-    return set(filter(None, files)) if whole else None
+    for each, path in zip(references, files, strict=True):
+        text = committed.get(f"HEAD:{path}", "")
+        if not text.startswith(each.written, each.start) and not any(lines_with(text, each.written)):
+            return None
+    return set(filter(None, files))
 
 
 def _suspect(project: Project, removals: Removals, reference: Reference) -> Suspect | None:
@@ -227,8 +230,9 @@ def _is_any_projects(project: Project, reference: Reference) -> bool:
 def _surely_short_for(reference: Reference, path: str) -> bool:
     """A name such as `llms.txt` or `design.md` is also a kind of file. It means one if its folder is in view."""
     folder, text = paths.parent(path), reference.document.text
-    in_view = paths.name(folder) in text or paths.inside(folder, paths.parent(reference.document.path) or "/")
-    particular = "/" in reference.name or path.rpartition(".")[2] in known("code") or in_view
+    beside = paths.inside(folder, paths.parent(reference.document.path) or "/")
+    is_code = path.rpartition(".")[2] in known("code")
+    particular = "/" in reference.name or is_code or beside or any(lines_with(text, paths.name(folder)))
     return particular and not hints_at_past(reference) and not is_example(reference)
 
 

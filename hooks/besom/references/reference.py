@@ -1,8 +1,10 @@
 """A reference, and the proof that it is stale."""
 
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from besom.groups import grouped
 from besom.patterns import Phrases, any_of
 from besom.shipped import policy
 
@@ -49,6 +51,19 @@ def pieces(text: str) -> set[bytes]:
     """The words of a text in lower case, cut at all punctuation. It is quick, and the same for a name and a file."""
     plain = text if text.isascii() else text.encode("ascii", "replace").decode()
     return set(plain.lower().replace("%20", " ").encode().translate(_GAPS).split())
+
+
+def lines_with(text: str, written: str) -> Iterator[tuple[int, str]]:
+    """By an index of its words, as searching a long text for each of its references would take their product."""
+    lines, holding = _concordance(text)
+    rarest = min((holding.get(word, ()) for word in pieces(written)), key=len, default=range(len(lines)))
+    return ((at + 1, lines[at]) for at in rarest if written in lines[at])
+
+
+@lru_cache(maxsize=8)
+def _concordance(text: str) -> tuple[list[str], dict[bytes, list[int]]]:
+    lines = text.split("\n")
+    return lines, grouped((word, at) for at, line in enumerate(lines) for word in pieces(line))
 
 
 @cache

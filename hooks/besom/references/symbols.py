@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from besom.model import Skip
@@ -27,6 +28,7 @@ _SYMBOL = regex(
 _CODE_SHAPED = regex(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]")
 _VARIABLE = regex(r"(?<![\w/.-])[A-Z][A-Z0-9]{1,30}+(?:_[A-Z0-9]{1,30}+){1,8}+(?![\w*/-]|\.\w)", re.ASCII)
 _SET_IN_A_FENCE = regex(r"\s*(?:export |\$ )?([A-Z][A-Z0-9]{1,30}+(?:_[A-Z0-9]{1,30}+){1,8}+)=", re.ASCII)
+_SAMPLE_DEFINES = regex(r"\b(?:def|function|class|fn|func) (\w++)")
 _DECLARING = regex(
     rb"(?:\b(?:def|defp|class|module|function|func|fn|fun|sub|const|let|var|val|type|struct|enum|trait|interface|define)\s+"
     rb"|\bfunc \([^()]*\) |\bself\.|\benv\.|[\"'$]\{?)$"
@@ -107,12 +109,12 @@ def _is_illustration(reference: Reference) -> bool:
         or "legacy" in reference.document.text[max(0, reference.start - 40) : reference.start].lower()
     ):
         return True
-    defined = re.compile(rf"\b(?:def|function|class|fn|func) {re.escape(reference.name)}\b")
-    return any(
-        reference.name in line and defined.search(line)
-        for fence in reference.document.fences
-        for line, _ in fence.lines
-    )
+    return reference.name in _defined_in_samples(reference.document)
+
+
+@lru_cache(maxsize=8)
+def _defined_in_samples(document: Document) -> set[str]:
+    return {name for fence in document.fences for line, _ in fence.lines for name in _SAMPLE_DEFINES.findall(line)}
 
 
 def prove(project: Project, suspects: list[Reference]) -> Iterator[Gone | Skip]:

@@ -69,7 +69,7 @@ def _over(memory: Memory, budget: Budget) -> Finding:
     return Finding(
         Span(budget.document.path, budget.lost[0] if budget.lost else None),
         message if budget.lost else "Full: the agent still loads all of it, but refuses to remember anything new",
-        evidence=f"{evidence} Lost: {listing([quote(each, 50) for each in lost])}." if lost else evidence,
+        evidence=f"{evidence} Lost: {listing(lost, show=lambda each: quote(each, 50))}." if lost else evidence,
         advice="" if fix else "Archive finished work, or move detail into topic files and link to them.",
         data={"lines": budget.lines, "units": budget.units, "loader": budget.loader, "lost": lost},
         fix=fix,
