@@ -17,6 +17,8 @@ from pathlib import Path
 
 from precision import HERE, check, git, rows, share
 
+PATIENCE = 120  # seconds for ctxlint at one commit
+
 
 def checkout(clone: Path, commit: str, folder: Path) -> Path:
     if not folder.exists():
@@ -26,12 +28,16 @@ def checkout(clone: Path, commit: str, folder: Path) -> Path:
     return folder
 
 
-def by_ctxlint(command: list[str], root: Path) -> list[tuple[str, int]]:
+def by_ctxlint(command: list[str], root: Path) -> list[tuple[str, int]] | None:
+    """None when it does not finish in time."""
     with tempfile.TemporaryDirectory() as home:
         environment = {"PATH": os.environ["PATH"], "HOME": home}
-        done = subprocess.run(
-            [*command, "--format", "json"], cwd=root, env=environment, capture_output=True, timeout=600
-        )
+        try:
+            done = subprocess.run(
+                [*command, "--format", "json"], cwd=root, env=environment, capture_output=True, timeout=PATIENCE
+            )
+        except subprocess.TimeoutExpired:
+            return None
     return [(file["path"], issue["line"]) for file in json.loads(done.stdout)["files"] for issue in file["issues"]]
 
 
@@ -50,13 +56,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for repo, parent in dict.fromkeys((fact["repo"].replace("/", "+"), fact["parent"]) for fact in facts):
             root = checkout(args.clones / repo, parent, (args.keep or Path(scratch)).resolve() / f"{repo}@{parent[:7]}")
-            if args.ctxlint:
-                found[parent] = by_ctxlint(shlex.split(args.ctxlint), root)
+            if args.ctxlint and (issues := by_ctxlint(shlex.split(args.ctxlint), root)) is not None:
+                found[parent] = issues
+            elif args.ctxlint:
+                print(f"Left out {repo} at {parent[:7]}: not finished after {PATIENCE} s")
             else:
                 found[parent] = [
                     (each["path"], each["line"])
                     for each in check(shlex.split(args.besom), root, "memory", "instructions")
                 ]
+    facts = [fact for fact in facts if fact["parent"] in found]
     hits = [fact for fact in facts if (fact["path"], int(fact["line"])) in found[fact["parent"]]]
     provable = [fact for fact in facts if fact["provable"] == "yes"]
     print(f"{sum(map(len, found.values())):,} findings at {len(found)} commits\n\n| Facts | Found |\n|---|---|")

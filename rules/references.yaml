@@ -36,3 +36,5 @@ made_with: [built with, built on, built using, powered by, bundled with, uses, w
 # With one of these nearby, a version is a bound, a record or an example, and no claim about what is installed.
 not_installed: [or newer, or later, or higher, or above, or greater, and above, and later, and newer, and up, at least, minimum, min, msrv, since, added in,
   introduced, as of, prior to, before, until, from, upgrade*, migrat*, bump*, previous*, older, legacy, e.g., example, such as, compatib*, support*, 以上]
+# Right after a version, these show that the line is about what that version brought.
+of_a_version: [feature*, release note*, changelog, standard*, syntax, idiom*, introduc*, added, adds, brought, 新特性]

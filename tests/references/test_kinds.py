@@ -109,6 +109,20 @@ def test_a_command_that_never_was(project, text, files, fires):
 
 
 @pytest.mark.parametrize(
+    ("name", "more", "fires"),
+    [
+        ("mirror/till/CLAUDE.md", {}, False),
+        ("mirror/till/CLAUDE.md", {"mirror/till/till.js": ""}, True),
+        ("mirror/till/CLAUDE.md", {"mirror/till/web/package.json": "{}"}, True),
+        (".github/copilot-instructions.md", {}, True),
+    ],
+)
+def test_a_command_that_never_was_in_a_folder_without_code(project, name, more, fires):
+    project.commit(package() | more | {name: "`npm run serve`"})
+    assert project.check("memory").rules == ["unknown-command"] * fires
+
+
+@pytest.mark.parametrize(
     ("text", "code", "fires"),
     [
         ("Set KILN_URL first.", "os.environ['KILN_URL']", True),
@@ -148,6 +162,15 @@ REACT = package(dependencies={"react": "^18.2.0"}), package(dependencies={"react
         ("- **✅ Pages** React 18.2 renders them.", *REACT, True),
         ("It is the equivalent of React 18.2.", *REACT, False),
         ("React 17 renders it.", *REACT, False),
+        ("- Pages (React 18.2)", *REACT, True),
+        ("- Wrap it in `useId` (React 18)", *REACT, False),
+        ("- Batch it (React 18)\n- Defer it (React 18)\n- Stream it (React 18.2)", *REACT, False),
+        ("It may use React 18 concurrent features.", *REACT, False),
+        ("React ^18.2.0", *REACT, True),
+        ("React ^18.2.0", REACT[0], package(dependencies={"react": "^18.3.1"}), False),
+        ("React ~18.2.0", REACT[0], package(dependencies={"react": "~18.2.4"}), False),
+        ("React ~18.2.0", REACT[0], package(dependencies={"react": "~18.3.1"}), True),
+        ("Ink ^0.2.0", package(dependencies={"ink": "^0.2.0"}), package(dependencies={"ink": "^0.3.0"}), True),
         ("## Changelog\n- React 18.2", *REACT, False),
         ("It has 18 forms in React.", *REACT, False),
         ("Go 1.22", {"go.mod": "module a\n\ngo 1.22.1\n"}, {"go.mod": "module a\n\ngo 1.23.0\n"}, True),
@@ -207,6 +230,25 @@ def test_a_labelled_version_is_updated_on_request(project):
 def test_links(project, link, fires):
     project.commit({"web/AGENTS.md": f"# 1. The *guide*\n\nSee [it]({link}).\n", ".gitignore": "build/\n"})
     assert project.check("memory").rules == ["broken-link"] * fires
+
+
+def test_a_link_with_escaped_brackets_is_none(project):
+    project.commit({"AGENTS.md": "Write \\[the guide\\](./guide.md).\n"})
+    assert project.check("memory").rules == []
+
+
+@pytest.mark.parametrize(("page", "fires"), [("readme-example.md", False), ("readme-rules.md", True)])
+def test_the_links_of_a_specimen_page_are_meant_for_elsewhere(project, page, fires):
+    skill = {SKILL: "---\nname: count\ndescription: Counts\n---\n"}
+    project.commit(skill | {SKILL.replace("SKILL.md", f"references/{page}"): "![Logo](assets/logo.png)\n"})
+    assert project.check("memory").rules == ["broken-link"] * fires
+
+
+@pytest.mark.parametrize(("more", "fires"), [("", False), (" Ours is in `libs/till/README.md`.", True)])
+def test_a_short_path_in_a_skill_needs_the_skill_to_be_about_us(project, more, fires):
+    kept = {"libs/till/README.md": "a\n"}
+    found = after(project, f"Write `src/client.ts`.{more}", kept | {"libs/till/src/client.ts": "a\n"}, kept, SKILL)
+    assert found.rules == ["stale-path"] * fires
 
 
 def test_a_link_that_history_explains_is_one_finding(project):

@@ -1,8 +1,9 @@
 """Scripts and targets that were defined when a line was written and are not now, or that never were."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import takewhile
 
 from besom.model import Skip
 from besom.patterns import regex
@@ -18,6 +19,7 @@ from besom.references.present import Present, from_root
 from besom.references.provenance import speaks_of_this_repository
 from besom.references.reference import Gone, Reference, known
 from besom.references.runners import ANYTHING, RUNNERS, calls, offers
+from besom.references.search import extension
 from besom.references.shell import commands
 from besom.text import clip
 
@@ -163,10 +165,23 @@ def _must_be_defined(project: Project, reference: Reference) -> bool:
     if reference.within and not tasks.of_workspace(runner, reference.within):
         return False
     manifests = tasks.manifests(runner)
+    if not _in_a_package(project, reference.document, manifests):
+        return False
     whole = ANYTHING not in tasks.defined(runner, None) and not any(
         map(_INCLUDES.search, manifests.values() if runner != "npm" else ())
     )
     return bool(manifests) and whole and not offers(tasks.defined(runner, None), reference.name)
+
+
+def _in_a_package(project: Project, document: Document, manifests: Iterable[str]) -> bool:
+    """Documentation may mirror another project's instructions, without the manifest and code that they speak of."""
+    parts = (project.in_repo(document.path) or "").split("/")[:-1]
+    folder = "/".join(takewhile(lambda part: not part.startswith("."), parts))
+    if any(paths.inside(path, folder) for path in manifests):
+        return True
+    beside = project.shared(Present).listed.containing(f"{folder}/")
+    has_code = any(path.startswith(f"{folder}/") and extension(path) in known("code") for path in beside)
+    return has_code and any(paths.inside(folder, paths.parent(path)) for path in manifests)
 
 
 def _by_all_history(project: Project, found: list[Past]) -> Iterator[Gone]:

@@ -25,6 +25,8 @@ _PLACEHOLDER = regex(
     r"[*<>{}$\[\]|=,\\]|\.\.\.|…|^@|:/|path/to|xxx|NNN|YYYY|\bexample|\byour[-_]|^[\w-]+\.(?:com|org|io|dev)\b",
     re.IGNORECASE,
 )
+# A page that shows what to write elsewhere. Its links are meant for there.
+_SPECIMEN = regex(r"(?:^|[/_-])(?:example|template|sample)s?(?:[_-][^/]*)?\.md$|/(?:assets|templates)/", re.IGNORECASE)
 _BUNDLED = ("references/", "scripts/", "assets/")  # what a skill is meant to bring along
 _TELLING_LENGTH = 12
 _HTML_ANCHOR = regex(r"""\b(?:id|name)=["']?([\w.:-]{1,100})|\{#([\w-]{1,100})\}""")
@@ -84,6 +86,7 @@ def prove(project: Project, suspects: list[Reference]) -> Iterator[Gone | Skip]:
     explained = {(each.reference.document, each.reference.start) for each in found if isinstance(each, Gone)}
     unexplained = (each for each in suspects if (each.document, each.start) not in explained)
     suspects = [each for each in unexplained if not is_example(each) and _is_ours(project, each)]
+    suspects = [each for each in suspects if not _SPECIMEN.search(each.document.path)]
     suspects = [each for each in suspects if not _holds_in_the_original(project, each)]
     meant = {
         each: [from_root(project, path) for path in files.readings(project, each)] if each.name else []

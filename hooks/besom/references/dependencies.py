@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from besom.analysis.wording import sentence_around, without_emphasis
 from besom.patterns import regex
@@ -12,7 +13,7 @@ from besom.read.project import Project
 from besom.references.dating import Past, ending, history_of, named_until, old_contents, pasts
 from besom.references.manifests import PROJECT, declared, is_manifest, plain_name
 from besom.references.present import Present, from_root
-from besom.references.reference import Gone, Reference, known, wording
+from besom.references.reference import Gone, Reference, known, lines_with, wording
 from besom.text import clip, listing
 
 OWN_VERSION = "version"  # the name of a reference to the project's own
@@ -23,6 +24,7 @@ _PINNED = regex(
     rf"(?:@|[ :|(]{{1,40}}+(?:[Vv]ersion[ :]{{1,6}}+)?){_NUMBER}"
 )
 _WITH_A_NUMBER = regex(r"^[^\d\n]*+\d.*", re.MULTILINE)
+_MANY_TAGS = 3  # lines of one file that end in the likes of "(Go 1.24)"
 _IS_A_LABEL = regex(r" {0,3}:")
 _OWN = regex(
     r"\b(?:version|currently|current release|latest release|版本)\b[^\d\n.]{0,30}?"
@@ -149,9 +151,26 @@ def absent(project: Project, references: list[Reference]) -> Iterator[Reference]
             each.name not in known("services") and each.name != OWN_VERSION and not now.mentioned(each.name, folder)
         )
         # A version that the manifest gives less exactly than the line does may be the one that is written.
-        moved = bool(held) and not _holds(held, each.detail) and not any(_holds({each.detail}, one) for one in held)
-        if (moved or dropped) and not _is_bound(each):
+        moved = bool(held) and not _holds(held, _pinned(each)) and not any(_holds({each.detail}, one) for one in held)
+        if (moved or dropped) and not _is_bound(each) and not _dates_a_feature(each):
             yield each
+
+
+def _pinned(reference: Reference) -> str:
+    """What a range fixes: `^3.2.1` is true of any 3, and `~3.2.1` and `^0.2.1` of any 3.2 and 0.2."""
+    parts, sign = reference.detail.split("."), reference.written.partition(reference.detail or " ")[0][-1:]
+    return ".".join(parts[: 1 if sign == "^" and parts[0] != "0" else 2 if sign in ("^", "~") else None])
+
+
+def _dates_a_feature(reference: Reference) -> bool:
+    """As in "use `os.Root` (Go 1.24)" and "Go 1.24 features", which stay true in every later version."""
+    text, start, end = reference.document.prose, reference.start, reference.end
+    if not reference.detail:
+        return False
+    if text[start - 1] + text[end] != "()":
+        return bool(wording("of_a_version").search(" ".join(text[end : end + 40].partition("\n")[0].split()[:2])))
+    tags = islice(lines_with(text, f"({reference.written.removesuffix(reference.detail)}"), _MANY_TAGS)
+    return text[max(0, start - 6) : start].rstrip("( *").endswith("`") or len(list(tags)) == _MANY_TAGS
 
 
 def _is_bound(reference: Reference) -> bool:

@@ -20,6 +20,7 @@ from besom.references.dating import Written, date_lines, history_of, in_commit, 
 from besom.references.drawings import drawn, placed
 from besom.references.path_names import named_paths
 from besom.references.present import Present, from_root
+from besom.references.provenance import speaks_of_this_repository
 from besom.references.reference import Gone, Reference, known, lines_with
 from besom.references.removals import Removals
 from besom.text import clip
@@ -176,7 +177,11 @@ def _gone(
 ) -> Gone | None:
     reference, path, removal, rivals = suspect
     shortened = path not in readings(project, reference)
-    if _is_any_projects(project, reference) or (shortened and not _surely_short_for(reference, path)):
+    if _is_any_projects(project, reference):
+        return None
+    if shortened and not (
+        _surely_short_for(reference, path) and speaks_of_this_repository(project, reference.document)
+    ):
         return None
     if rivals:  # exactly one of them must have been there
         there = [each for each in (path, *rivals) if (written.commit, each) in existed]
