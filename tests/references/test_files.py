@@ -101,6 +101,27 @@ def test_a_line_that_was_edited_after_the_removal(project, edited, fires):
     assert project.check("memory").rules == ["stale-path"] * fires
 
 
+@pytest.mark.parametrize(("held", "fires"), [("notes.md", False), ("sum.py", True)])
+def test_an_edited_line_may_name_a_folder_of_notes_that_git_no_longer_has(project, held, fires):
+    gone(project, "Look in `ideas/shared/` when you start.\n", "ideas", files={f"ideas/shared/{held}": "a\n"})
+    project.commit({"AGENTS.md": "Look in `ideas/shared/` when you start work.\n"})
+    assert project.check("memory").rules == ["stale-path"] * fires
+
+
+def test_a_title_may_give_the_files_former_name(project):
+    project.commit({"CLAUDE.md": "# CLAUDE.md\n\nKeep CLAUDE.md short.\n"})
+    project.git("mv", "CLAUDE.md", "AGENTS.md")
+    project.commit()
+    assert project.check("memory").lines("stale-path") == [3]
+
+
+@pytest.mark.parametrize(("folder", "safety"), [("archive", "ask"), ("lib", "safe")])
+def test_repointing_into_an_archive_asks(project, folder, safety):
+    project.commit(CODE | {"MEMORY.md": "Sums are in `src/till/sum.py`.\n"})
+    project.git("mv", "src/till", folder)
+    assert project.check("memory").one("stale-path")["fix"]["safety"] == safety
+
+
 def test_a_file_that_was_renamed_keeps_its_history(project):
     gone(project, "Totals are worked out in `src/till/sum.py`.\n", name="CLAUDE.md")
     project.git("mv", "CLAUDE.md", "AGENTS.md")

@@ -129,12 +129,21 @@ def test_a_command_that_never_was_in_a_folder_without_code(project, name, more, 
         ("```sh\nexport KILN_URL=x\n```", "os.environ['KILN_URL']", True),
         ("Call `GlazeMixer.stir`.", "class GlazeMixer: ...", True),
         ("Import `shop.till.sum`.", "x = 1", True),
+        ("Load it with `lazyOnload`.", '<Script strategy="lazyOnload" />', False),
+        ("Call the tool `fire_kiln`.", 'Tool(name="fire_kiln")', True),
+        ("Fetch it with a hook, never via `useKiln`.", "function useKiln() {}", False),
         ("See `window.location.href`.", "x = window.location.href", False),
         ("Call `fire_kiln`:\n```python\ndef fire_kiln(): ...\n```", "def fire_kiln(): ...", False),
     ],
 )
 def test_names(project, text, code, fires):
     assert after(project, text, {"shop/till/sum.py": code}, {"b.py": "pass\n"}).rules == ["stale-symbol"] * fires
+
+
+@pytest.mark.parametrize(("name", "fires"), [("pageExtensions", False), ("KILN_URL", True)])
+def test_a_key_in_a_tools_configuration_is_the_tools(project, name, fires):
+    settings = {"next.config.js": "export default {\n  pageExtensions: [process.env.KILN_URL],\n}\n"}
+    assert after(project, f"Set `{name}`.", settings, {"next.config.js": ""}).rules == ["stale-symbol"] * fires
 
 
 def test_a_sparse_checkout_makes_nothing_stale(project):

@@ -197,6 +197,7 @@ def _gone(
         written.commit
         and not shortened
         and not removals.emptied_often(path)
+        and not removals.held_only_notes(path)
         and not _in_passing(project, reference)
         and named_until(project, reference, removal)
     ):
@@ -208,6 +209,8 @@ def _gone(
     target, exact = removals.successor(path) or (None, False)
     if target is None and removals.comes_and_goes(path):
         return None
+    if target == tracked_as(project, reference) and target and reference.line == 1:
+        return None  # a title that gives the file's own former name misleads nobody
     current = target and _as_written(project, reference, path, target)
     fate = f"was renamed to `{clip(current)}`" if current else "was removed"
     in_place = reference.stands != "tree" or paths.parent(path) == paths.parent(target or "")
@@ -221,8 +224,13 @@ def _gone(
         certain,
         current,
         exact and in_place,
-        not shortened,
+        not shortened and not _is_shelved(path, target or ""),
     )
+
+
+def _is_shelved(path: str, target: str) -> bool:
+    """A line that is repointed into `archive/` would pass off what was retired as current."""
+    return not known("out_of_the_way").isdisjoint(set(target.lower().split("/")) - set(path.lower().split("/")))
 
 
 def _is_any_projects(project: Project, reference: Reference) -> bool:

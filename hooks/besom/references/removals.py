@@ -48,6 +48,10 @@ class Removals:
         is_code = any(path.rpartition(".")[2] in known("code") for path in self._under(folder))
         return not is_code and self.emptied_often(folder)
 
+    def held_only_notes(self, folder: str) -> bool:
+        """A tool's folder of notes that was committed by mistake is named on and on, and rightly."""
+        return bool(held := self._under(folder)) and all(path.endswith(".md") for path in held)
+
     def emptied_often(self, folder: str) -> bool:
         return len({self._stamps[path] for path in self._under(folder)}) >= _EMPTIED_OFTEN
 

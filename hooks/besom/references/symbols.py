@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
+from besom.analysis.wording import phrases
 from besom.model import Skip
 from besom.patterns import regex
 from besom.read import paths
@@ -103,11 +104,9 @@ def _no_module(present: Present, reference: Reference) -> bool:
 
 
 def _is_illustration(reference: Reference) -> bool:
-    """It shows a way of naming, or the document defines it itself in a sample, or calls it legacy."""
-    if (
-        is_example(reference)
-        or "legacy" in reference.document.text[max(0, reference.start - 40) : reference.start].lower()
-    ):
+    """It shows a way of naming, or the document defines it itself in a sample, calls it legacy or bans it."""
+    before = reference.document.text[max(0, reference.start - 40) : reference.start].lower()
+    if is_example(reference) or "legacy" in before or phrases("against").search(" ".join(before.split()[-3:])):
         return True
     return reference.name in _defined_in_samples(reference.document)
 
@@ -124,7 +123,7 @@ def prove(project: Project, suspects: list[Reference]) -> Iterator[Gone | Skip]:
     found, killed = pasts(project, suspects, _is_code), project.shared(casualties)
     finder = WordSearch({each.name.encode() for each in suspects})
     held = {
-        blob: {name.decode() for name in finder.found_in(raw) if _defines(raw, name)}
+        blob: {name.decode() for name in finder.found_in(raw) if _is_ours(path, name) and _defines(raw, name)}
         for blob, path, raw in old_contents(project, (past for past in found if past.reference.detail != MODULE))
         if extension(path) or raw.startswith(b"#!")
     }
@@ -159,12 +158,19 @@ def _old_module(project: Project, past: Past) -> str | None:
     return None
 
 
+def _is_ours(path: str, name: bytes) -> bool:
+    """The keys in `next.config.js` and its like are some tool's. Only a variable there is the project's."""
+    return ".config." not in paths.name(path) or name.isupper() or name.startswith(b"--")
+
+
 def _defines(raw: bytes, name: bytes) -> bool:
     """Whether a file declares a name or has it in a string. That a library's name is no longer used is no news."""
     for use in islice(re.finditer(rb"(?<!\w)" + re.escape(name) + rb"(?!\w)", raw), 50):
         before = raw[max(0, use.start() - 60) : use.start()].rpartition(b"\n")[2]
         after = raw[use.end() : use.end() + 80].partition(b"\n")[0]
         typed = _AFTER_TYPE.search(before) and _DECLARATOR.match(after)
+        if before.endswith(b'="') and name.isalnum():
+            continue  # `strategy="lazyOnload"` picks one of a library's values
         if (
             name.startswith(b"--")
             or typed
