@@ -84,7 +84,8 @@ topic-finished:
   why: Git has the record. Unless it holds a lesson, it will not change a future decision.
   with:
     # A memory with any of these, or a longer one, may hold something that outlasts the work.
-    lasting: [how to apply, "why:", lesson*, gotcha*, pitfall*, always, never, must, "don't", do not, avoid, prefer*, remember, beware, rule*, deferred, convention*]
+    lasting: [how to apply, "why:", lesson*, gotcha*, pitfall*, always, never, must, "don't", do not, avoid, prefer*, remember, beware, rule*, deferred, convention*,
+      "next:", yet]
     max_characters: 1200
   bad: "Status: done. The importer shipped in 1a2b3c4."
   good: "The importer shipped. Lesson: stream the rows."

@@ -241,6 +241,7 @@ class Settings(NamedTuple):
     caused: bool = False  # report only what the change touches or causes; uncommitted work is part of it
     scoped: bool = False  # only findings that the change touches or causes are kept, so other work can be left out
     use_baseline: bool = True
+    plans_fixes: bool = True  # otherwise a fix is only named, and what it was worked out from may be let go
     notes: bool = True  # otherwise, of the rules that give only notes, just those for litter run
     edit_instructions: bool = False
     ci_status: str | None = None

@@ -102,6 +102,15 @@ def test_user_scope_checks_fixes_and_undoes_each_store_by_its_own_repository(pro
         assert "src/oven.py" in (live / "kiln.md").read_text()
 
 
+@pytest.mark.parametrize(("name", "rules"), [("kiln.md", []), ("memory/kiln.md", []), ("glaze.md", ["stale-path"])])
+def test_a_memory_at_home_names_its_siblings_and_not_the_repositorys_old_copies(project, name, rules):
+    project.commit({"memory/kiln.md": "Hot.\n", "memory/glaze.md": "Blue.\n"}, on="2023-12-01")
+    with_store(project, KILN | {"MEMORY.md": LINE + f"\nThis index lists every memory, also `{name}`.\n"})
+    project.git("rm", "-rq", "memory")
+    project.commit(on="2024-06-01")
+    assert project.check("memory").rules == rules
+
+
 def test_from_the_home_folder_each_store_is_checked_once(project):
     store = with_store(project, KILN | {"MEMORY.md": LINE + "- [Gone](gone.md)\n"})
     report = project.check("store", "--scope", "user", "--root", project.home)

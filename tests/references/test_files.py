@@ -63,6 +63,11 @@ def test_shorthand_must_have_meant_one_path(project):
     assert gone(project, "See `sum.py`.\n", "src/till", "lib", files=CODE | {"lib/sum.py": "other = 2\n"}) == []
 
 
+@pytest.mark.parametrize(("folder", "found"), [("tests/data", []), ("game/data", [(1, "water.dat")])])
+def test_a_bare_name_is_not_short_for_a_sample_that_the_tests_had(project, folder, found):
+    assert gone(project, "The data is in `water.dat`.\n", folder, files={f"{folder}/water.dat": "1\n"}) == found
+
+
 def test_a_bare_name_in_a_skill_may_be_any_projects(project):
     assert gone(project, "Look for `sum.py`.\n", name=SKILL) == []
 

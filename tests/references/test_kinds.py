@@ -146,6 +146,10 @@ def test_a_key_in_a_tools_configuration_is_the_tools(project, name, fires):
     assert after(project, f"Set `{name}`.", settings, {"next.config.js": ""}).rules == ["stale-symbol"] * fires
 
 
+def test_a_command_that_stands_twice_on_a_line_is_one_finding(project):
+    assert after(project, "`npm run verify`, and again `npm run verify`.", *SCRIPT).rules == ["stale-command"]
+
+
 def test_a_sparse_checkout_makes_nothing_stale(project):
     code = "def fire_kiln(): ...\n"
     after(project, "Call `fire_kiln()`.", {"a/x.py": code}, {"a/x.py": "", "b/y.py": code})

@@ -139,7 +139,7 @@ def settings_of(args: argparse.Namespace) -> Settings:
     committing = under_runner and bool(os.environ.get("GIT_INDEX_FILE"))
     # A report for a program, a baseline and a fix are complete, even in a commit.
     only_text = getattr(args, "format", "") == "text" and not (args.json or args.sarif or args.markdown)
-    only_checking = only_text and not (getattr(args, "fix", True) or args.apply)
+    fixing = getattr(args, "fix", True) or args.apply
     own = ("ci_status", "online", "changed", "focus", "transcripts", "verdicts", "promote")
     return Settings(
         scope=args.scope or "project",
@@ -151,8 +151,9 @@ def settings_of(args: argparse.Namespace) -> Settings:
         under_runner=under_runner,
         committing=committing,
         caused=args.caused,
-        scoped=args.caused or (committing and only_checking),
+        scoped=args.caused or (committing and only_text and not fixing),
         edit_instructions=args.edit_instructions,
+        plans_fixes=fixing or args.format == "html",
         use_baseline=not args.no_baseline,
         **{name: getattr(args, name) for name in own if hasattr(args, name)},
     )

@@ -36,7 +36,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--dry-run", action="store_true", help="show the plan and change nothing")
     args = parser.parse_args(arguments)
     root = options.root_of(args.root)
-    project = Project(root, Settings(), load_config(root, None))
+    project = Project(root, Settings(plans_fixes=False), load_config(root, None))
     if args.adopt is not None or args.retire is not None:
         return _move(project, args)
     if args.yes or args.dry_run:

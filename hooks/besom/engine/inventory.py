@@ -21,7 +21,7 @@ def inventory(project: Project) -> tuple[list[dict[str, Any]], Report]:
     """A row for each store, and the report that they count."""
     stores = project.shared(home_stores)
     filled = [store for store in stores if paths.entries(store.path)]
-    found = visit(project, filled, STORE_HOOKS, project.config, own_configs=True, fixes=False)
+    found = visit(project, filled, STORE_HOOKS, project.config, own_configs=True)
     claim, reports = project.shared(stranded_here), {path: report for path, (_, report) in found.members.items()}
     rows = [
         _row(store, reports.get(store.path)) | {"belongs_here": bool(claim and claim.store == store)}

@@ -18,7 +18,8 @@ def in_parallel(
     import traceback
     from concurrent.futures import ThreadPoolExecutor, as_completed
 
-    pool = ThreadPoolExecutor(min(8, (os.cpu_count() or 1) + 1))
+    # Only git runs beside Python, so more threads would add memory and no speed.
+    pool = ThreadPoolExecutor(min(3, (os.cpu_count() or 1) + 1))
     try:
         pending = {name: pool.submit(check, name) for name in names}
         _wait(as_completed(pending.values()), len(pending), what)

@@ -9,7 +9,7 @@ from besom.config import Config, find_config
 from besom.engine import workspace
 from besom.engine.parallel import Member, in_parallel
 from besom.engine.roots import Checked, load_config
-from besom.model import STORE_HOOKS, HomeStore, Report, Settings, Summary
+from besom.model import STORE_HOOKS, Fix, HomeStore, Report, Settings, Summary
 from besom.read import homes, paths
 from besom.read.owners import has_repository, home_stores
 from besom.read.project import Project
@@ -36,12 +36,7 @@ def with_other_stores(found: Checked, config: Config, hooks: Sequence[str], own_
 
 
 def visit(
-    outer: Project,
-    stores: Sequence[HomeStore],
-    hooks: Sequence[str],
-    config: Config,
-    own_configs: bool,
-    fixes: bool = True,
+    outer: Project, stores: Sequence[HomeStore], hooks: Sequence[str], config: Config, own_configs: bool
 ) -> Checked:
     """A project's own configuration outranks `config`. Nothing that was said of the root's commit or CI applies."""
     by_path, asked = {store.path: store for store in stores}, outer.settings
@@ -57,11 +52,13 @@ def visit(
         project = Project(root, settings._replace(memory_dir=path, visiting=store), rules)
         report = engine.check(project, hooks)
         own = tuple(finding for finding in report.findings if paths.inside(finding.span.path, path))
-        if fixes and any(finding.fix for finding in own):
+        if asked.plans_fixes and any(finding.fix for finding in own):
             return project, report._replace(findings=own)
         # Only a fix needs all that was read of a repository.
         unread = Project(root, project.settings, rules)
-        return unread, report._replace(findings=tuple(finding._replace(fix=None) for finding in own))
+        return unread, report._replace(
+            findings=tuple(each._replace(fix=each.fix and _outline(each.fix)) for each in own)
+        )
 
     members, broken, crashes = in_parallel(list(by_path), check, count(len(stores), "store"))
     reports = {path: report for path, (_, report) in members.items()}
@@ -74,6 +71,10 @@ def visit(
         projects=headings,
     )
     return Checked(report, dict(members))
+
+
+def _outline(fix: Fix) -> Fix:
+    return Fix(fix.title, fix.proof, (), further=tuple(map(_outline, fix.further)))
 
 
 def heading(store: HomeStore) -> str:

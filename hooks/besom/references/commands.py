@@ -92,7 +92,8 @@ def extract(document: Document) -> Iterator[Reference]:
                 found.setdefault(
                     end, Reference(document, match["name"], start, end, "code" if stands else "prose", runner)
                 )
-    return iter(sorted(found.values(), key=lambda each: each.start))
+    once = {(each.line, each.written): each for each in sorted(found.values(), key=lambda each: -each.start)}
+    return reversed(once.values())
 
 
 def _names_a_task(runner: str, match: re.Match[str], in_a_shell: bool) -> bool:

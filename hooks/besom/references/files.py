@@ -60,9 +60,17 @@ def absent(project: Project, references: list[Reference]) -> Iterator[Reference]
             continue
         for each in group:
             shortened = each.stands not in _EXACT and _may_be_short(present, each.name)
-            meant = [] if shortened else readings(project, each)
+            meant = [] if shortened or _is_a_sibling(project, each) else readings(project, each)
             if meant and not any(path in present.all or os.path.exists(f"{top}/{path}") for path in meant):
                 yield each
+
+
+def _is_a_sibling(project: Project, reference: Reference) -> bool:
+    """A memory in the home folder names the others by `NAME.md` or `memory/NAME.md`, whatever the repository had."""
+    path, name = reference.document.path, reference.name
+    if not name.endswith(".md") or not os.path.isabs(path) or paths.name(paths.parent(name)) not in ("", "memory"):
+        return False
+    return project.exists(f"{paths.parent(path)}/{paths.name(name)}")
 
 
 def _may_be_short(present: Present, name: str) -> bool:
@@ -245,7 +253,9 @@ def _surely_short_for(reference: Reference, path: str) -> bool:
     folder, text = paths.parent(path), reference.document.text
     beside = paths.inside(folder, paths.parent(reference.document.path) or "/")
     is_code = path.rpartition(".")[2] in known("code")
-    particular = "/" in reference.name or is_code or beside or any(lines_with(text, paths.name(folder)))
+    sample = not {"test", "tests"}.isdisjoint(folder.split("/"))  # of a kind of file that the project reads
+    in_view = beside or (not sample and any(lines_with(text, paths.name(folder))))
+    particular = "/" in reference.name or is_code or in_view
     return particular and not hints_at_past(reference) and not is_example(reference)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from besom.analysis.edits import drop_lines
+from besom.analysis.similarity import words
 from besom.model import Splice
 from besom.patterns import regex
 from besom.read.markdown import Document, unmarked
@@ -11,7 +12,11 @@ _STOP = regex(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\b\w)[.!?][*_\"”)]
 _LABEL = regex(r"\*\*[^*\n`]{1,40}(?::\*\*|\*\*:)\s+")
 _NUMBER = regex(r"\b\d[\d.,-]*")
 _LONGEST = 160
-_REFERS_BACK = regex(r"[*_]*(?:It|Its|They|Their|This|That|These|Those|Both|Otherwise|But|So|Instead)\b")
+_MOST_WORDS = 6  # beside the name, and without stop words
+# "It is slow", "Treat it with care"
+_REFERS_BACK = regex(
+    r"[*_]*(?:(?:It|Its|They|Their|This|That|These|Those|Both|Otherwise|But|So|Instead)|(?:\S+ ){1,2}(?:it|them))\b"
+)
 
 
 def sentence_cuts(document: Document, offsets: Collection[int], live: Collection[int]) -> list[Splice]:
@@ -31,6 +36,7 @@ def sentence_cuts(document: Document, offsets: Collection[int], live: Collection
             if any(left <= at < right for at in offsets)
             and not any(left <= at < right for at in live)
             and _says_little_else(document, left, right, offsets)
+            and not _is_an_aside(document, left, next(at for at in offsets if left <= at < right))
             and not document.text[left:right].rstrip("*_ ").endswith((":", "："))
         ]
         for span in reversed(going):
@@ -44,11 +50,19 @@ def sentence_cuts(document: Document, offsets: Collection[int], live: Collection
 
 
 def _says_little_else(document: Document, start: int, end: int, offsets: Collection[int]) -> bool:
-    """A long sentence, or one with a link, other names or other numbers, holds facts that may still be true."""
+    """A wordy sentence, or one with a link, other names or other numbers, holds facts that may still be true."""
     spans = [(left, right) for left, right in document.structure.code if start <= left < end]
     others = sum(not any(left <= at < right for at in offsets) for left, right in spans)
     numbers = len(_NUMBER.findall(document.plain, start, end))
-    return end - start <= _LONGEST and others + numbers <= 1 and "[[" not in document.text[start:end]
+    written, said = document.text[start:end], words(_LABEL.sub("", document.plain[start:end]))
+    linked = "[[" in written or "://" in written
+    return len(written) <= _LONGEST and len(said) <= _MOST_WORDS and others + numbers <= 1 and not linked
+
+
+def _is_an_aside(document: Document, start: int, at: int) -> bool:
+    """A name in brackets or in a later cell is only cited. What is said before it may well hold."""
+    before = document.plain[start:at].replace("](", "")
+    return before.count("(") > before.count(")") or "|" in before.strip().lstrip("|")
 
 
 def _sentences(document: Document, start: int, end: int) -> list[tuple[int, int]]:

@@ -27,6 +27,8 @@ _STATUS_LINE = regex(r"^[-*_> ]{0,6}status[*_]{0,2}:.*", re.IGNORECASE | re.MULT
 _SIGN_OFF = regex(r"[\W_]{0,6}(?:superseded by\b|all (?:done|finished|complete)\W*$)", re.IGNORECASE)
 # "Superseded, except for the glaze notes"
 _IN_PART = regex(r"\b(?:part(?:ly|ially)|still|except|remains?)\b", re.IGNORECASE)
+# "Kept rather than deleted, so that links resolve"
+_KEPT = regex(r"\b(?:rather than|instead of|do not|don['’]t|never) delet")
 # "nothing left to do", "no follow-ups"
 _NOTHING_OPEN = regex(
     r"\b(?:nothing|no)(?: \w+){0,2} (?:to do|pending|remaining|outstanding|follow-ups?)\b", re.IGNORECASE
@@ -76,7 +78,7 @@ def superseded(audit: Audit, *, markers: list[str], tags: list[str]) -> Iterator
     tag = rf"[^.;,]{{1,80}}(?:[(\[]|[—–] )(?:{any_of(tags).pattern})[)\]]?\s*$"
     marked, cues = regex(f"{label}|{tag}", re.IGNORECASE), {*markers, *tags}
     for store, topic in audit.memories():
-        if not any(map(topic.lowered.__contains__, cues)):
+        if not any(map(topic.lowered.__contains__, cues)) or _KEPT.search(topic.lowered):
             continue
         successor = "superseded by " if topic.field("superseded_by") else ""
         for line, text in ((None, successor), *_statuses(topic)):
