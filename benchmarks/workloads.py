@@ -122,7 +122,8 @@ def one_file(draft: Draft, kilobytes: int) -> None:
     paths, text = _add_sources(draft, 100), ["# Memory\n"]
     for number in sections:
         text.append(
-            f"\n## Part {number}\n\n{writer.bullets(52)}- It is in `{writer.choice(paths)}` and `out/run{number}.json`.\n"
+            f"\n## Part {number}\n\n{writer.bullets(46)}"
+            f"- It is in `{writer.choice(paths)}` and `out/run{number}.json`.\n"
             f"- Read `old/step{number}.py`.\n- Call `old_step_{number}()`, with React 18.2.\n"
             f"\n```sh\nnpm run step{number}\n```\n"
         )

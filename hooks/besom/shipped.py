@@ -16,8 +16,13 @@ def policy_file(name: str) -> str:
 
 @cache
 def policy(name: str) -> dict[str, Any]:
+    built = os.path.join(_PACKAGE, "rules", f"{name}.json")  # in a wheel: see hatch_build.py
+    if os.path.exists(built):
+        import json
+
+        with open(built, "rb") as file:
+            return dict(json.load(file))
     import yaml
 
     with open(policy_file(name), "rb") as file:
-        loaded: dict[str, Any] = yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    return loaded
+        return dict(yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))

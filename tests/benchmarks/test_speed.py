@@ -59,7 +59,7 @@ def test_an_early_exit_stops_the_run(bench, code, complaint):
 
 def test_searches_that_disagree_stop_the_run():
     one, other = (timing.Command("", [], None, times_itself=True) for _ in range(2))
-    results = {one: timing.Result(1, 1, '{"pairs": [[0, 1]]}'), other: timing.Result(1, 1, '{"pairs": [[0, 2]]}')}
+    results = {one: timing.Result(1, 0, 1, '{"pairs": [[0, 1]]}'), other: timing.Result(1, 0, 1, '{"pairs": [[0, 2]]}')}
     with pytest.raises(SystemExit, match="same pairs"):
         speed.require_same_pairs(results)
 
@@ -74,6 +74,6 @@ def test_a_workload_is_the_same_every_time(tmp_path):
 def test_start_up_is_allowed_for(seconds, cells):
     ours, theirs, start_up = (timing.Command("", [], None) for _ in range(3))
     results = {
-        command: timing.Result(time, 20, "") for command, time in [(ours, seconds), (theirs, 1), (start_up, 0.5)]
+        command: timing.Result(time, 0, 20, "") for command, time in [(ours, seconds), (theirs, 1), (start_up, 0.5)]
     }
     assert cells in speed.table_line("cruft", rows.Comparison(ours, theirs, 3, start_up), results)

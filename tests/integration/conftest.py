@@ -12,7 +12,16 @@ from filelock import FileLock
 
 from kit import CHECKOUT, SCRIPTS
 
-SHIPPED = ("hooks", "rules", "pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml", "action.yml")
+SHIPPED = (
+    "hooks",
+    "rules",
+    "pyproject.toml",
+    "hatch_build.py",
+    "README.md",
+    "LICENSE",
+    ".pre-commit-hooks.yaml",
+    "action.yml",
+)
 
 
 class Built(NamedTuple):

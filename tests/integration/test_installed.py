@@ -3,10 +3,12 @@
 import json
 import runpy
 import sys
+from pathlib import Path
 
 import pytest
 
 from besom.model import HOOKS
+from besom.shipped import policy
 from kit import CHECKOUT, Project, Report
 
 
@@ -50,6 +52,12 @@ def test_it_fixes_and_undoes(scripts, messy):
     assert messy.tree() != before
     messy.spawn(scripts / "besom", "undo", ok=(0,))
     assert messy.tree() == before
+
+
+def test_the_rules_that_a_wheel_reads_are_those_of_the_yaml_and_need_no_yaml_library(scripts, project):
+    names = sorted(path.stem for path in (Path(__file__).parents[2] / "rules").glob("*.yaml"))
+    probe = "import sys; from besom.shipped import policy; print([*map(policy, sys.argv[1:])], 'yaml' in sys.modules)"
+    assert project.spawn(scripts / "python", "-c", probe, *names).out == f"{[*map(policy, names)]} False\n"
 
 
 def test_init_cannot_guess_where_a_wheel_came_from(scripts, project):

@@ -52,6 +52,12 @@ def _store_reached(project: Project, folders: list[str]) -> bool:
     return bool(project.shared(files.casualties) or project.shared(commands.casualties) or any(flags))
 
 
+def _instructions_reached(project: Project, found: list[str]) -> bool:
+    """What agents load changes only with their files, or when something goes. A branch is told what it costs."""
+    change = project.change
+    return bool(project.settings.since or change.removed) or any(map(project.catalogue.may_be_loaded, change.touched))
+
+
 FINDERS = {
     "cruft": Finder(places.cruft, "files", {}),
     "memory": Finder(places.memory, "MEMORY.md", {"files": []}),
@@ -63,7 +69,7 @@ FINDERS = {
     ),
     "lessons": Finder(places.lessons, "lessons file", {"files": [], "lessons": 0, "insights": 0}, _touched),
     "tasks": Finder(places.tasks, "task board", {"ready": 0, "flagged": 0, "tasks": []}, _board_touched),
-    "instructions": Finder(places.instructions, "instruction file", {"agents": []}),
+    "instructions": Finder(places.instructions, "instruction file", {"agents": []}, _instructions_reached),
 }
 
 

@@ -30,7 +30,8 @@ class Work(NamedTuple):
 
 def unfinished(found: Checked, may_write: bool) -> Iterator[list[str]]:
     """What to say of each run that was killed, which is finished if we may write."""
-    for project, run in [(project, run) for project, _ in found.members.values() for run in interrupted(project)]:
+    killed = [(project, run) for project, _ in found.members.values() for run in interrupted(project)]
+    for project, run in killed:
         advice = f"Run {run.id} was interrupted: `besom fix --yes` finishes it, `besom undo` takes it back."
         yield resume(project, run) if may_write else [advice]
 

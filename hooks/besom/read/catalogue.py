@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from besom.read.project import Project
 
 INDEX, HOT, LESSONS, INSIGHTS = "MEMORY.md", "hot-memory.md", "lessons-learned.md", "insights.jsonl"
+_PROSE = (".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst")
 
 
 class Kind(NamedTuple):
@@ -64,6 +65,10 @@ class Catalogue:
         """What a file is by its name, or by the user's `files:`."""
         return self._configured.get(path) or kind_by_name(path)
 
+    def may_be_loaded(self, path: str) -> bool:
+        """Any other file, though it be imported, is the cause of no finding when it is only edited."""
+        return path.lower().endswith(_PROSE) or "/." in "/" + path or self.kind_of(path) is not None
+
     def of(self, *names: str) -> list[str]:
         """The files of these kinds under the root and outside the excludes, each once however many links reach it."""
         return self._project.distinct([path for name in names for path in self.every(name)])
@@ -111,8 +116,8 @@ class Catalogue:
         return self._found[name]
 
     def _find(self, kind: Kind) -> Iterator[str]:
-        project, everything = self._project, self._project.tree.everything
-        named = {path for literal in set(map(_literal, kind.match)) for path in everything.containing(literal)}
+        project = self._project
+        named = {path for literal in set(map(_literal, kind.match)) for path in self._likely.containing(literal)}
         for path in sorted(named | self._configured.keys()):
             if path.endswith("/") or self.kind_of(path) != kind or not project.exists(path):
                 continue
@@ -123,6 +128,14 @@ class Catalogue:
             )
             if path in self._configured or not (shelved or project.excluded.covers(path)):
                 yield path
+
+    @cached_property
+    def _likely(self) -> PathList:
+        """The paths that end as some pattern does: in a large tree, searching all for each pattern adds up."""
+        patterns, everything = {each for kind in kinds().values() for each in kind.match}, self._project.tree.everything
+        endings = tuple({each[-3:] for each in patterns if "*" not in each[-3:]})
+        open_ended = (path for each in patterns if "*" in each[-3:] for path in everything.containing(_literal(each)))
+        return PathList([*(path for path in everything if path.endswith(endings)), *open_ended])
 
     @cached_property
     def _configured(self) -> dict[str, Kind]:

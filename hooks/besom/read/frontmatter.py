@@ -2,19 +2,15 @@
 
 import json
 import re
-import textwrap
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-import frontmatter
-import yaml
-from frontmatter.default_handlers import YAMLHandler
-
 from besom.patterns import regex
 from besom.read.source import MAX_NESTING, Unreadable
 
-_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_OPENING = regex(r"\s{0,20}---[ \t]*\n")
+_CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*\n", re.MULTILINE)
 _KEY = regex(r"""([ \t]*+)["']?(\w[\w .-]{0,80}?)["']?[ \t]*+:(?:[ \t]++|$|(?=[^/\d]))""")
 # In these a ` #` or a leading bracket is part of the sentence, whatever YAML makes of it.
 _PROSE = regex(r"""^(?:title|description|name|summary)[ \t]*:[ \t]+(?:[\[{&!#]|[^"'|>\s][^\n]*?[ \t]#)""", re.M | re.I)
@@ -23,23 +19,6 @@ _ANCHOR, _ALIAS = regex(r"[:-] &(\w+)"), regex(r"(?:[:,-] |\[)\*(\w+)")
 _SIMPLE_LINE = regex(r"^(  )?([a-z]\w{0,80}):(?: ([A-Za-z0-9][ -~]*+))?$", re.MULTILINE | re.ASCII)
 _BLOCK_LIMIT = 1_000_000
 _TOO_DEEP = f"its YAML is nested more than {MAX_NESTING} deep"
-
-
-class Handler(YAMLHandler):
-    """Splits without trimming, so that offsets into the file stay true."""
-
-    OPENING = regex(r"\s{0,20}---[ \t]*\n")
-    FM_BOUNDARY = regex(r"^(?:---|\.\.\.)[ \t]*\n", re.MULTILINE)
-
-    def split(self, text: str) -> tuple[str, str]:
-        opening = self.OPENING.match(text)
-        closing = opening and self.FM_BOUNDARY.search(text, opening.end())
-        if not opening or not closing:
-            raise ValueError("no frontmatter")
-        return text[opening.end() : closing.start()], text[closing.end() :]
-
-
-_HANDLER = Handler()
 
 
 class Field(NamedTuple):
@@ -98,16 +77,17 @@ class _Chunk(NamedTuple):
 
 
 def read_frontmatter(text: str) -> Frontmatter | None:
-    try:
-        block, body = _HANDLER.split(text)
-    except ValueError:
+    """Split here, since python-frontmatter trims, and offsets into the file must stay true."""
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING.search(text, opening.end())
+    if not opening or not closing:
         return None
-    start = text.index("\n", text.index("---")) + 1
+    block, start = text[opening.end() : closing.start()], opening.end()
     first_line = text.count("\n", 0, start) + 1
     values, faults = read_mapping(block, first_line)
     if block.strip() and not values:  # two thematic breaks with prose between them
         return None
-    return Frontmatter(values, faults, block, start, first_line, len(text) - len(body))
+    return Frontmatter(values, faults, block, start, first_line, closing.end())
 
 
 def read_mapping(block: str, first_line: int = 1) -> tuple[dict[str, Any], list[Fault]]:
@@ -145,6 +125,8 @@ def _read_simple(block: str) -> dict[str, Any] | None:
 
 def _read_chunks(chunks: Iterator[_Chunk], faults: list[Fault], depth: int) -> dict[str, Any]:
     """Read key by key, so that one bad value costs nothing else."""
+    import textwrap
+
     if depth > MAX_NESTING:
         raise Unreadable(_TOO_DEEP)
     values: dict[str, Any] = {}
@@ -197,10 +179,12 @@ def _chunks(block: str, start: int, first_line: int) -> Iterator[_Chunk]:
 
 def _parse(text: str) -> Any:
     """None when invalid. Built from events, because loaders expand aliases and recurse without bound."""
+    import yaml
+
     open_nodes: list[list[Any]] = [[]]
     anchors = set()
     try:
-        for event in iter(_Loader(text).get_event, None):
+        for event in iter(getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text).get_event, None):
             kind = type(event)
             if kind is yaml.ScalarEvent:
                 anchors.add(event.anchor)
@@ -238,6 +222,8 @@ def scalar(value: str) -> str:
 
 def compose(values: Mapping[str, Any]) -> str:
     """A frontmatter block for a new file. Never use it to rewrite one: it would not keep the bytes."""
+    import frontmatter
+
     post = frontmatter.Post("")
     post.metadata.update(values)
-    return frontmatter.dumps(post, _HANDLER, sort_keys=False, width=1000) + "\n"
+    return frontmatter.dumps(post, sort_keys=False, width=1000) + "\n"

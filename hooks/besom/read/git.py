@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -78,15 +79,6 @@ class Repo:
             if query not in self._started:
                 self._started[query] = self._spawn(query)
 
-    def start_long(self, query: tuple[str, ...]) -> None:
-        """The same for a long answer. On Linux git gets room to write ahead, if the user's quota of pipes allows."""
-        self.start(query)
-        if sys.platform == "linux" and (output := self._started[query].stdout):
-            import fcntl
-
-            with suppress(OSError):
-                fcntl.fcntl(output, fcntl.F_SETPIPE_SZ, 1 << 20)
-
     def side_by_side(self, queries: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
         """Each query in turn, with the next few already started."""
         for position, query in enumerate(queries):
@@ -105,6 +97,7 @@ class Repo:
         """The fields of a long answer, as they come. Closing it stops git."""
         with self._started.pop(arguments, None) or self._spawn(arguments) as process:
             assert process.stdout and process.stderr
+            _widen(process)
             try:
                 rest = b""
                 while chunk := os.read(process.stdout.fileno(), 1 << 16):
@@ -114,6 +107,24 @@ class Repo:
                     raise MissingHistory(paths.decoded(process.stderr.read()).strip().partition("\n")[0])
             finally:
                 process.kill()
+
+    def objects(self, ids: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        """Those that git has, as they come: it unpacks the next while the caller reads one."""
+        if not ids:
+            return
+        with self._spawn(("cat-file", "--batch", "--buffer")) as process:
+            assert process.stdout
+            _widen(process)
+            feeder = threading.Thread(target=_feed, args=(process, as_feed(ids, b"\n")))
+            feeder.start()
+            try:
+                for header in map(bytes.split, process.stdout):
+                    if len(header) == 3:
+                        yield header[0].decode(), process.stdout.read(int(header[2]))
+                        process.stdout.read(1)
+            finally:
+                process.kill()
+                feeder.join()
 
     def ask(self, *arguments: str) -> str | None:
         """Git's answer, or None when it has none."""
@@ -235,6 +246,21 @@ class Repo:
         feed = as_feed(f"./{path}" for path in candidates if answerable(path))
         query = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin", "--no-index")
         return {path[2:] for path in self.fields(*query, feed=feed, ok=(0, 1, 128))} if feed else set()
+
+
+def _widen(process: subprocess.Popen[bytes]) -> None:
+    """On Linux git gets room to write ahead, if the user's quota of pipes allows."""
+    if sys.platform == "linux" and process.stdout:
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
+def _feed(process: subprocess.Popen[bytes], feed: bytes) -> None:
+    assert process.stdin
+    with suppress(OSError), process.stdin:  # git may have been stopped
+        process.stdin.write(feed)
 
 
 def as_feed(items: Iterable[str], end: bytes = b"\0") -> bytes:

@@ -1,6 +1,7 @@
 """What git remembers, asked in batches. Paths here are relative to the repository's top."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from datetime import UTC, date, datetime, timedelta
@@ -21,6 +22,7 @@ _WALK = (*_LOG, "-z", "-c", "--no-renames", "--diff-filter=ADT", "--name-status"
 _CHANGED = ("--no-literal-pathspecs", "diff-index", "--cached", "-z", "--no-renames", "--diff-filter=DM", ANY_ORDER)
 # A vast folder that has since been dropped, such as a set of icons, is listed again for every old commit.
 _NO_IMAGES = (":!*.svg", ":!*.png", ":!*.jpg")
+_MOST_AHEAD = 12
 _MOST_REMEMBERED = 20_000
 _MOST_PICKAXES = 30  # each walks history, and only names a commit for a finding that is proved already
 
@@ -48,6 +50,8 @@ class History:
         self._pickaxes: dict[tuple[str, str], Stamp | None] = {}
         self._removed: dict[str, Stamp] = {}  # as far as a walk has gone
         self._walked: set[str] | None = set()  # the files back to which it has gone; None for all the way
+        self._walker: threading.Thread | None = None
+        self._ahead: tuple[dict[str, Stamp], set[str] | None] | None = None  # what it found, and back to where
 
     @cached_property
     def _uncommitted(self) -> dict[str, tuple[Delta, Stamp]]:
@@ -57,10 +61,16 @@ class History:
     def uncommitted(self, path: str) -> Stamp | None:
         return self._uncommitted[path][1] if path in self._uncommitted else None
 
-    def prefetch(self) -> None:
-        """Set git walking the history while Python reads the agent files. Nearly every full run needs that."""
-        if self._walked == set():
-            self.repo.start_long(_WALK)
+    def prefetch(self, files: set[str] | None) -> None:
+        """Walk history back to these files while Python reads them. Nearly every full run needs that."""
+
+        def walk() -> None:
+            with suppress(GitError):  # the rule that asks will meet it again
+                self._ahead = self._walk(files and set(files)), files
+
+        if self._walker is None and self._walked == set() and files != set() and self.repo.head:
+            self._walker = threading.Thread(target=walk, daemon=True)
+            self._walker.start()
 
     @property
     def removals(self) -> dict[str, Stamp]:
@@ -69,11 +79,19 @@ class History:
 
     def removals_back_to(self, files: set[str] | None) -> dict[str, Stamp]:
         """Those since the oldest of these files was first committed, uncommitted ones included."""
+        if self._walker:
+            self._walker.join()
+            if self._ahead:
+                self._record(*self._ahead)
+            self._walker = self._ahead = None
         if self.repo.head and self._walked is not None and (files is None or not files <= self._walked):
-            self._removed |= self._walk(files and set(files))
-            self._removed |= {path: stamp for path, (delta, stamp) in self._uncommitted.items() if delta.status in "DR"}
-            self._walked = None if files is None else self._walked | files
+            self._record(self._walk(files and set(files)), files)
         return self._removed
+
+    def _record(self, removed: dict[str, Stamp], back_to: set[str] | None) -> None:
+        self._removed |= removed
+        self._removed |= {path: stamp for path, (delta, stamp) in self._uncommitted.items() if delta.status in "DR"}
+        self._walked = None if back_to is None or self._walked is None else self._walked | back_to
 
     def _walk(self, unborn: set[str] | None) -> dict[str, Stamp]:
         found: dict[str, Stamp] = {}
@@ -183,13 +201,17 @@ class History:
                 self._texts[name] = Source(name, raws[ids[name]]).text
         return {name: text for name in asked if (text := self._texts[name]) is not None}
 
-    def start_blames(self, files: Sequence[str]) -> None:
-        """Blame several files side by side."""
-        wanted = [
-            path for path in dict.fromkeys(files) if _blame_query(path) not in self._blames and path in self.repo.index
-        ]
-        for query in self.repo.side_by_side([_blame_query(path) for path in wanted]):
+    def prefetch_blames(self, files: Sequence[str]) -> None:
+        """Set git working on the first few, while Python does something else."""
+        self.repo.start(*self._unblamed(files)[:_MOST_AHEAD])
+
+    def blame_all(self, files: Sequence[str]) -> None:
+        for query in self.repo.side_by_side(self._unblamed(files)):
             self.blame(query[-1])
+
+    def _unblamed(self, files: Sequence[str]) -> list[tuple[str, ...]]:
+        queries = (_blame_query(path) for path in dict.fromkeys(files) if path in self.repo.index)
+        return [query for query in queries if query not in self._blames]
 
     def blame(self, path: str, *revision: str) -> dict[int, Stamp] | None:
         """Who wrote each committed line of the file on disk, or at a revision; None when git cannot say."""
@@ -233,16 +255,8 @@ class History:
         }
 
     def contents(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        """Blobs by id, a few hundred at a time so that memory stays small."""
-        asked = list(dict.fromkeys(ids))
-        for first in range(0, len(asked), 400):
-            output = self.repo.run("cat-file", "--batch", feed=as_feed(asked[first : first + 400], b"\n"), ok=(0, 128))
-            position = 0
-            while (end := output.find(b"\n", position)) > 0:
-                header, position = output[position:end].split(), end + 1
-                if len(header) == 3:
-                    yield header[0].decode(), output[position : position + int(header[2])]
-                    position += int(header[2]) + 1
+        """Blobs by id."""
+        return self.repo.objects(list(dict.fromkeys(ids)))
 
     def changed_blobs(self, commits: set[str], wanted: Callable[[str], bool]) -> dict[str, dict[str, str]]:
         """For each commit, those of its files that are no longer in that form, with their old ids."""

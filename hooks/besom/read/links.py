@@ -71,12 +71,12 @@ def _read_links(document: Document) -> list[Link]:
         if not wiki and (":" in written or "?" in written) and not _SCHEME.match(written):
             written = _SUFFIX.sub("", written)
         label = text[slice(*match.span("alias" if wiki else "label"))]
-        target = written.strip() if wiki else _unquoted(written).replace("\\_", "_").replace("\\", "/")
+        target = written.strip() if wiki else unquoted(written).replace("\\_", "_").replace("\\", "/")
         found.append(Link(target, label or target, wiki, match.start(), match.end(), start, start + len(written)))
     return found
 
 
-def _unquoted(target: str) -> str:
+def unquoted(target: str) -> str:
     if "%" not in target:
         return target
     from urllib.parse import unquote

@@ -5,13 +5,17 @@ than the one before and sees less, so history is asked only about the few suspec
 """
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Protocol
 
+from besom.groups import grouped
 from besom.model import Skip
 from besom.read.markdown import Document
 from besom.read.project import Project
 from besom.references.claims import is_claim
+from besom.references.dating import tracked_as
 from besom.references.reference import Gone, Reference, pieces
 
 
@@ -29,24 +33,47 @@ class FactKind(Protocol):
     def prove(self, project: Project, suspects: list[Reference]) -> Iterable[Gone | Skip]: ...
 
 
+class _Progress:
+    """For one kind of fact, by file. The store hook asks about the same files as the memory hook."""
+
+    def __init__(self) -> None:
+        self.suspects: dict[str, list[Reference]] = {}
+        self.results: dict[str, list[Gone | Skip]] = {}
+
+
 def stale(project: Project, kind: FactKind, files: Sequence[str], whole: bool = False) -> list[Gone | Skip]:
     """What is stale in these files. In a scoped run that is only what the change reaches, unless asked for `whole`."""
     if project.repo is None or not files or project.repo.head is None:
         return []
     whole = whole or not project.settings.scoped
-    known = project.shared(_results).setdefault((kind, whole), {})  # the store hook asks about the same files
+    known = project.shared(_progress)[kind, whole].results
     if fresh := [path for path in files if path not in known]:
         known |= {path: [] for path in fresh}
-        suspects = [each for each in _absent(project, kind, fresh, whole) if is_claim(each)]
-        for result in kind.prove(project, suspects) if suspects else ():
-            known[result.reference.document.path if isinstance(result, Gone) else result.path or fresh[0]].append(
-                result
-            )
+        for result in kind.prove(project, found) if (found := suspects(project, kind, fresh, whole)) else ():
+            path = result.reference.document.path if isinstance(result, Gone) else result.path or fresh[0]
+            known[path].append(result)
     return [result for path in files for result in known[path]]
 
 
-def _results(project: Project) -> dict[tuple[FactKind, bool], dict[str, list[Gone | Skip]]]:
-    return {}
+def suspects(project: Project, kind: FactKind, files: Sequence[str], whole: bool = True) -> list[Reference]:
+    """The claims that the present does not bear out."""
+    known = project.shared(_progress)[kind, whole].suspects
+    if fresh := [path for path in files if path not in known]:
+        found = grouped((each.document.path, each) for each in _absent(project, kind, fresh, whole) if is_claim(each))
+        known |= {path: found.get(path, []) for path in fresh}
+    return [each for path in dict.fromkeys(files) for each in known[path]]
+
+
+def look_ahead(project: Project, kind: FactKind, files: Sequence[str], blame: bool) -> None:
+    """Find the suspects now, and have git date them while Python reads on."""
+    if project.history and project.history.repo.head:
+        with suppress(Exception):  # it is raised again in its rule's own turn
+            found = suspects(project, kind, files)
+            project.history.prefetch_blames([path for each in found if blame and (path := tracked_as(project, each))])
+
+
+def _progress(project: Project) -> dict[tuple[FactKind, bool], _Progress]:
+    return defaultdict(_Progress)
 
 
 def _absent(project: Project, kind: FactKind, files: list[str], whole: bool) -> list[Reference]:

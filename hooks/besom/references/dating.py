@@ -39,7 +39,7 @@ def tracked_as(project: Project, reference: Reference) -> str | None:
 
 def date_lines(project: Project, references: Sequence[Reference]) -> list[Written]:
     history, files = history_of(project), [tracked_as(project, each) for each in references]
-    history.start_blames([path for path in files if path])
+    history.blame_all([path for path in files if path])
     dated = []
     for each, path in zip(references, files, strict=True):
         blame = history.blame(path) if path else None
@@ -94,7 +94,8 @@ def old_contents(project: Project, found: Iterable[Past]) -> Iterator[tuple[str,
     """The id, path and content of each of those files, once."""
     listings = {past.commit: past.files for past in found}
     path_of = {blob: path for files in listings.values() for path, blob in files.items()}
-    return ((blob, path_of[blob], raw) for blob, raw in history_of(project).contents(path_of))
+    by_path = sorted(path_of, key=path_of.__getitem__)  # git packs a file's versions as changes to each other
+    return ((blob, path_of[blob], raw) for blob, raw in history_of(project).contents(by_path))
 
 
 def named_until(project: Project, reference: Reference, removal: Stamp) -> bool:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from urllib.parse import unquote
 
 from besom.model import Skip
 from besom.patterns import regex
 from besom.read import paths
-from besom.read.links import letters, links
+from besom.read.links import letters, links, unquoted
 from besom.read.markdown import Document
 from besom.read.presence import Presence, presences
 from besom.read.project import Project
@@ -47,7 +46,7 @@ def extract(document: Document) -> Iterator[Reference]:
         if not link.wiki and (shaped or (anchor and not name)):
             end = link.target_end + (anchor.end() if anchor else 0)
             yield Reference(
-                document, name, start, end, "link", unquote(anchor[1]) if anchor else "", "" if rooted else None
+                document, name, start, end, "link", unquoted(anchor[1]) if anchor else "", "" if rooted else None
             )
 
 

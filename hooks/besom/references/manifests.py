@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from besom.patterns import regex
@@ -71,6 +72,7 @@ def parsed(path: str, text: str) -> Any:
         return None
 
 
+@lru_cache(maxsize=10_000)
 def plain_name(name: str) -> str:
     """`Next.js`, `Tailwind CSS` and `@angular/core` are `next`, `tailwindcss` and `angular`."""
     bare = re.sub(r"[\W_]", "", re.sub(r"/(?:core|framework|client|test|kit)$", "", name.lower()))

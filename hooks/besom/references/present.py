@@ -1,5 +1,7 @@
 """What the repository holds now. Paths here are as git names them."""
 
+import os
+import stat
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
@@ -7,6 +9,9 @@ from besom.read import paths
 from besom.read.globs import PathList
 from besom.read.project import Project
 from besom.read.source import MARKDOWN_LIMIT, Unreadable, read_bytes
+
+_SEARCH_LIMIT = 2_000_000
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 class Present:
@@ -36,11 +41,25 @@ class Present:
     def listed(self) -> PathList:
         return PathList(self.files)
 
-    def read(self, path: str, limit: int = MARKDOWN_LIMIT) -> bytes:
+    def read(self, path: str) -> bytes:
         """Empty for what cannot be read, and for a symlink: its target is listed under its own name."""
         try:
-            return read_bytes(f"{self._repo.top}/{path}", limit, follow=False)[0]
+            return read_bytes(f"{self._repo.top}/{path}", MARKDOWN_LIMIT, follow=False)[0]
         except Unreadable:
+            return b""
+
+    def skim(self, path: str) -> bytes:
+        """The same for a search of every file, with half the system calls. Large files are data, and left out."""
+        try:
+            status = os.lstat(location := f"{self._repo.top}/{path}")
+            if not stat.S_ISREG(status.st_mode) or status.st_size > _SEARCH_LIMIT:
+                return b""
+            descriptor = os.open(location, _READING)
+            try:
+                return os.read(descriptor, status.st_size)
+            finally:
+                os.close(descriptor)
+        except OSError:
             return b""
 
     def edits(self, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes, bytes]]:

@@ -8,7 +8,6 @@ from besom.read import paths
 from besom.references.present import Present
 from besom.references.reference import known
 
-_FILE_LIMIT = 2_000_000
 _BATCH = 100  # files searched before the names that were found are dropped
 _IN_A_WORD = frozenset(code for code in range(128) if chr(code).isalnum() or chr(code) == "_")
 
@@ -35,12 +34,12 @@ def extension(path: str) -> str:
 
 def lacking(present: Present, names: set[str]) -> set[str]:
     """Those that no code, data or file name holds in any spelling. It reads only until every name is found."""
-    sought, finder = {name: _spellings(name) for name in names}, None
+    sought, finder, built_for = {name: _spellings(name) for name in names}, None, 0
     for batch in _batches(present) if names else ():
-        finder = finder or WordSearch({form for forms in sought.values() for form in forms})
-        if found := finder.found_in(batch):
-            sought, finder = {name: forms for name, forms in sought.items() if found.isdisjoint(forms)}, None
-        if not sought:
+        if finder is None or len(sought) * 2 <= built_for:  # what has been found would be found again and again
+            finder, built_for = WordSearch({form for forms in sought.values() for form in forms}), len(sought)
+        found = finder.found_in(batch)
+        if not (sought := {name: forms for name, forms in sought.items() if found.isdisjoint(forms)}):
             break
     return set(sought)
 
@@ -48,7 +47,7 @@ def lacking(present: Present, names: set[str]) -> set[str]:
 def _batches(present: Present) -> Iterator[bytes]:
     yield " ".join(present.files).encode("utf-8", "replace")
     unread = known("not_code")
-    readable = (present.read(path, _FILE_LIMIT) for path in present.files if extension(path) not in unread)
+    readable = (present.skim(path) for path in present.files if path.rpartition(".")[2].lower() not in unread)
     while batch := list(islice(readable, _BATCH)):
         yield b" ".join(raw for raw in batch if b"\0" not in raw[:1000])
 

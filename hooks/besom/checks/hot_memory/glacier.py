@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
-from urllib.parse import unquote
 
 from besom.analysis.edits import set_field
 from besom.analysis.said import headings_of
@@ -17,6 +16,7 @@ from besom.read import paths
 from besom.read.dates import dates_in
 from besom.read.draft import Draft
 from besom.read.frontmatter import compose, read_frontmatter
+from besom.read.links import unquoted
 from besom.read.markdown import Block, Document, Section
 from besom.read.presence import Presence, presences
 from besom.text import clip, count, listing, slug
@@ -231,7 +231,7 @@ def _table(index: Document) -> dict[Block, Sequence[str]]:
 def _listed(tree: MemoryTree, index: Document, row: Block) -> str | None:
     """The archive that a row's first cell names. "—" and "none yet" name none."""
     cell = _cells(index, row)[0][:1000]
-    name = unquote(written[1]).strip() if (written := _LISTED.match(cell)) else ""
+    name = unquoted(written[1]).strip() if (written := _LISTED.match(cell)) else ""
     if not (name.endswith(".md") or "[[" in cell or re.search(r"\w\w/\w", name)) or ":" in name:
         return None
     return paths.join(tree.glacier, re.sub(r"^(?:.*/)?glacier/", "", name).removesuffix(".md") + ".md")

@@ -33,7 +33,7 @@ _FEW = 3
 
 def run(subject: Instructions, rule: Rule) -> Iterator[Finding | Skip]:
     project, findings = subject.project, []
-    for result in CHECKS[rule.check](subject, **rule.options) if subject.may_be_affected else ():
+    for result in CHECKS[rule.check](subject, **rule.options):
         if isinstance(result, Skip):
             yield result
         elif not project.left_out(result.span.path):

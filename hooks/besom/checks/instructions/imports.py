@@ -69,7 +69,7 @@ def _faulty(subject: Instructions) -> Iterator[tuple[Reader, Hop]]:
 
 def _causes(subject: Instructions, hop: Hop) -> tuple[str, ...]:
     named = (path for each in hop.trail for path in (each.path, subject.files.real(each.path)))
-    return tuple(filter(subject.is_for_agents, named))
+    return tuple(filter(subject.project.catalogue.may_be_loaded, named))
 
 
 def _flag(subject: Instructions, hop: Hop, fault: str, evidence: str, advice: str = "") -> Finding:

@@ -29,7 +29,9 @@ def too_long(subject: Instructions) -> Iterator[Finding]:
         by_cause.setdefault(real(largest.path), {})[excess.reader.agent.name, real(document.path)] = excess
     for cause, found in by_cause.items():
         excesses = sorted(found.values(), key=lambda each: (real(each.over.document.path) != cause, not each.over.lost))
-        if subject.is_for_agents(cause) and not any(_memory_says_it(subject, each) for each in excesses):
+        if subject.project.catalogue.may_be_loaded(cause) and not any(
+            _memory_says_it(subject, each) for each in excesses
+        ):
             yield _finding(subject, cause, excesses)
 
 
@@ -115,7 +117,7 @@ def over_budget(subject: Instructions, *, max_tokens: int = 0) -> Iterator[Findi
             (part for part in reader.load() if paths.inside(part.path, "")), key=lambda part: -part.loaded_bytes
         )
         if tokens(parts) > max_tokens:
-            blamed = next((part for part in parts if subject.is_for_agents(part.path)), parts[0])
+            blamed = next((part for part in parts if subject.project.catalogue.may_be_loaded(part.path)), parts[0])
             by_largest.setdefault(subject.files.real(blamed.path), []).append((reader, parts))
     for path, group in by_largest.items():
         (reader, parts), *others = sorted(group, key=lambda pair: -tokens(pair[1]))
@@ -132,5 +134,5 @@ def over_budget(subject: Instructions, *, max_tokens: int = 0) -> Iterator[Findi
             advice=f"`besom context --agent {reader.agent.name}` lists every part.",
             data={"agent": reader.agent.name, "tokens": tokens(parts), "max_tokens": max_tokens},
             key="",
-            causes=(*filter(subject.is_for_agents, loaded), *CONFIG_NAMES),
+            causes=(*filter(subject.project.catalogue.may_be_loaded, loaded), *CONFIG_NAMES),
         )

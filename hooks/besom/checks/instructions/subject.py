@@ -11,8 +11,6 @@ from besom.model import Places
 from besom.read import paths
 from besom.read.project import Project
 
-_PROSE = (".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst")
-
 
 class Instructions:
     def __init__(self, files: Files) -> None:
@@ -22,17 +20,9 @@ class Instructions:
     @classmethod
     def load(cls, project: Project, places: Places) -> "Instructions":
         subject = cls(project.shared(Files))
-        if subject.may_be_affected:  # reading one records that it is unreadable
-            project.documents(list(filter(subject.concerns, project.catalogue.of("instructions", "rules"))))
+        # Reading one records that it is unreadable.
+        project.documents(list(filter(subject.concerns, project.catalogue.of("instructions", "rules"))))
         return subject
-
-    def is_for_agents(self, path: str) -> bool:
-        """Any other file, though it be imported, is the cause of no finding when it is only edited."""
-        return path.lower().endswith(_PROSE) or "/." in "/" + path or self.project.catalogue.kind_of(path) is not None
-
-    @cached_property
-    def may_be_affected(self) -> bool:
-        return not self.scoped or bool(self.removed) or any(map(self.is_for_agents, self.project.change.touched))
 
     def concerns(self, *named: str) -> bool:
         """Whether a finding with this path and these causes would be reported."""

@@ -31,7 +31,7 @@ def loaded_together(subject: Instructions) -> Iterator[tuple[str, list[Document]
             parts = [part for part in reader.in_full(folder) if part.reason != "glob"]
             last = [part for part in parts if part.reason == "nested" and part.path.startswith(folder + "/")]
             own = parts[parts.index(last[0]) :] if last else [] if folder else parts
-            sets = [[part.document for part in own if subject.is_for_agents(part.path)]]
+            sets = [[part.document for part in own if subject.project.catalogue.may_be_loaded(part.path)]]
             by_globs = grouped((each.scope.globs, each.document) for each in reader.entries(folder) if each.scope.globs)
             for documents in (*sets, *by_globs.values()):
                 real = tuple(subject.files.real(each.path) for each in documents)

@@ -4,6 +4,8 @@ from besom.checks import Check, Hook
 from besom.checks.memory import compaction, facts, phases, references, repeats, size
 from besom.checks.memory.preview import summary
 from besom.checks.memory.subject import Memory
+from besom.model import Places
+from besom.read.project import Project
 
 CHECKS: dict[str, Check] = {
     "near_limit": size.near_limit,
@@ -25,4 +27,10 @@ CHECKS: dict[str, Check] = {
 }
 
 
-HOOK = Hook(Memory, CHECKS, summary)
+def load(project: Project, places: Places) -> Memory:
+    memory = Memory(project, places)
+    references.prefetch(memory)
+    return memory
+
+
+HOOK = Hook(load, CHECKS, summary)

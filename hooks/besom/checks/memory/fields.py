@@ -37,7 +37,7 @@ class Labelled(NamedTuple):
 def labelled(documents: Sequence[Document], labels: Sequence[str], of_testing: bool = False) -> Iterator[Labelled]:
     """`- **Label:** value`, `| Label | value |`, or a later field on a line that opens with one about the project."""
     names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True))) or "(?!)"
-    label = re.compile(rf"(?<![\w/-])(?:{names})(?:[ *_`]{{0,9}}+[:=|：]|\*\* [—–-] )", re.IGNORECASE)
+    label = regex(rf"(?<![\w/-])(?:{names})(?:[ *_`]{{0,9}}+[:=|：]|\*\* [—–-] )", re.IGNORECASE)
     for document in documents:
         for match in label.finditer(document.prose.replace("__", "  ")):
             line = document.line_at(match.start())

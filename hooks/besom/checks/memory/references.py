@@ -7,7 +7,7 @@ from besom.analysis.evidence import missing_history
 from besom.checks.memory.subject import Memory, store_of
 from besom.model import ASK, Finding, Fix, Proof, Skip, Splice
 from besom.read.history import STAGED, UNSTAGED
-from besom.references import FactKind, commands, dead_links, dependencies, files, managers, stale, symbols
+from besom.references import FactKind, commands, dead_links, dependencies, files, look_ahead, managers, stale, symbols
 from besom.references.dating import in_commit
 from besom.references.reference import Gone, Reference
 from besom.text import clip
@@ -15,6 +15,22 @@ from besom.text import clip
 _ADVICE = "Say what holds now, or drop the line."
 
 Results = Iterator[Finding | Skip]
+
+
+def prefetch(memory: Memory) -> None:
+    """A full run spends as long in git as in Python, so let the two work side by side."""
+    project, read = memory.project, memory.referring
+    if project.settings.scoped or project.settings.only or not read:
+        return
+    if project.history and project.runs("memory", "stale-path"):
+        tracked = {project.in_repo(project.real_name(path)) or "" for path in read}
+        project.history.prefetch(tracked if tracked <= project.history.repo.index.keys() else None)
+    if project.runs("memory", "stale-dependency"):
+        look_ahead(project, dependencies, _own(memory, read), blame=True)
+    if project.runs("memory", "stale-symbol"):
+        look_ahead(project, symbols, read, blame=True)
+    if project.runs("memory", "stale-path"):
+        look_ahead(project, files, read, blame=False)  # history rules most of these out
 
 
 def path(memory: Memory) -> Results:

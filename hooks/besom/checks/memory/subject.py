@@ -18,8 +18,6 @@ from besom.read.project import Project
 class Memory:
     def __init__(self, project: Project, places: Places) -> None:
         self.project, self.places = project, places
-        if project.history and not project.settings.scoped and project.runs("memory", "stale-path"):
-            project.history.prefetch()
         self.folders = [read_folder(project, folder) for folder in places.found]
         self.files = project.documents(
             project.distinct([folder.index_path for folder in self.folders if folder.index_path])
