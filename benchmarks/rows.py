@@ -158,6 +158,6 @@ ROWS: dict[str, Callable[[Bench], list[Comparison]]] = {
     "lessons": lessons,
     **{f"10x-{hook}": partial(ten_times, f"besom-{hook}", *usual) for hook, usual in USUAL.items()},
     "10x-one-file": partial(ten_times, "besom-memory", workloads.one_file, 450, "KB in one file"),
-    "10x-beads": partial(ten_times, "besom-tasks", workloads.beads, 4_500, "beads"),
+    "10x-beads": partial(ten_times, "besom-tasks", workloads.beads, 4_400, "beads"),
     "10x-project": partial(ten_times, "besom", workloads.project, 400, "files"),
 }

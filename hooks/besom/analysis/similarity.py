@@ -17,7 +17,7 @@ _WORD = regex(rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[{_MARKS}])+)")
 _ASCII_GAPS = bytes(code if chr(code).isalnum() or code == ord("_") else 32 for code in range(256))
 _COMMON_MARKS = "—–→·…‘’“”"
 _EXTRA = 4  # words beyond the minimal prefix; each one that must be shared removes most false candidates
-_TELLING, _HOLDERS, _LIKELY = 20, 100, 10  # words asked about, sets read for each, and sets then scored
+_TELLING, _HOLDERS, _LIKELY = 20, 40, 10  # words asked about, sets read for each, and sets then scored
 _SLACK = 1e-9  # 0.6 * 5 must not round up to 4
 
 

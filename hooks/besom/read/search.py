@@ -33,9 +33,10 @@ def _likely(project: Project, repo: Repo, texts: Collection[str]) -> Iterator[st
     if len(endings) > _FEW:  # git reads every file once for each pattern
         syntax, feed = "-E", os.fsencode("|".join(re.sub(r"[.\[\\()*+?{|^$]", r"\\\g<0>", each) for each in endings))
     # --untracked leaves out files that are tracked yet ignored, so ask both ways.
-    for extra in ((), ("--untracked",)) if project.tree.untracked else ((),):
-        listed = repo.fields(*_GREP, syntax, *extra, "--", project.tree.prefix or ".", feed=feed, ok=(0, 1))
-        yield from project.tree.own(listed)
+    everywhere, loose = [project.tree.prefix or "."], [project.tree.prefix + path for path in project.tree.untracked]
+    scopes = [("--", *everywhere), ("--untracked", "--", *(loose if len(loose) <= _FEW else everywhere))]
+    for scope in scopes[: 1 + bool(loose)]:
+        yield from project.tree.own(repo.fields(*_GREP, syntax, *scope, feed=feed, ok=(0, 1)))
     # Git searches neither the targets of symlinks nor UTF-16.
     yield from tracked_symlinks(project)
     for path in project.tree.indexed:
