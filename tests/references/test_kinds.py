@@ -150,6 +150,15 @@ def test_a_command_that_stands_twice_on_a_line_is_one_finding(project):
     assert after(project, "`npm run verify`, and again `npm run verify`.", *SCRIPT).rules == ["stale-command"]
 
 
+@pytest.mark.parametrize("staged", [True, False])
+def test_a_name_whose_file_is_newer_than_the_line_was_not_there_when_it_was_written(project, staged):
+    project.commit({"AGENTS.md": "Call `fire_kiln`.\n"})
+    project.commit({"kiln.py": "def fire_kiln(): ...\n"})
+    project.write({"kiln.py": "pass\n"})
+    project.git("add", "kiln.py" if staged else "AGENTS.md")
+    assert project.check("memory", "--caused").rules == []
+
+
 def test_a_sparse_checkout_makes_nothing_stale(project):
     code = "def fire_kiln(): ...\n"
     after(project, "Call `fire_kiln()`.", {"a/x.py": code}, {"a/x.py": "", "b/y.py": code})

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -93,38 +93,39 @@ class Repo:
             raise GitError(f"git {arguments[0]} failed in {self.top}: {cause}")
         return output
 
-    def stream(self, *arguments: str) -> Generator[str, None, None]:
-        """The fields of a long answer, as they come. Closing it stops git."""
+    @contextmanager
+    def _running(self, arguments: tuple[str, ...], feed: bytes) -> Iterator[subprocess.Popen[bytes]]:
+        """For a long answer that is read as it comes. Leaving early stops git."""
         with self._started.pop(arguments, None) or self._spawn(arguments) as process:
-            assert process.stdout and process.stderr
             _widen(process)
-            try:
-                rest = b""
-                while chunk := os.read(process.stdout.fileno(), 1 << 16):
-                    whole, _, rest = (rest + chunk).rpartition(b"\0")
-                    yield from paths.decoded(whole).split("\0") if whole else ()
-                if process.wait():
-                    raise MissingHistory(paths.decoded(process.stderr.read()).strip().partition("\n")[0])
-            finally:
-                process.kill()
-
-    def objects(self, ids: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-        """Those that git has, as they come: it unpacks the next while the caller reads one."""
-        if not ids:
-            return
-        with self._spawn(("cat-file", "--batch", "--buffer")) as process:
-            assert process.stdout
-            _widen(process)
-            feeder = threading.Thread(target=_feed, args=(process, as_feed(ids, b"\n")))
+            feeder = threading.Thread(target=_feed, args=(process, feed))
             feeder.start()
             try:
-                for header in map(bytes.split, process.stdout):
-                    if len(header) == 3:
-                        yield header[0].decode(), process.stdout.read(int(header[2]))
-                        process.stdout.read(1)
+                yield process
             finally:
                 process.kill()
                 feeder.join()
+
+    def stream(self, *arguments: str, feed: bytes = b"") -> Generator[str, None, None]:
+        with self._running(arguments, feed) as process:
+            assert process.stdout and process.stderr
+            rest = b""
+            while chunk := os.read(process.stdout.fileno(), 1 << 16):
+                whole, _, rest = (rest + chunk).rpartition(b"\0")
+                yield from paths.decoded(whole).split("\0") if whole else ()
+            if process.wait():
+                raise MissingHistory(paths.decoded(process.stderr.read()).strip().partition("\n")[0])
+
+    def objects(self, ids: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        """Those that git has. It unpacks the next while the caller reads one."""
+        if not ids:
+            return
+        with self._running(("cat-file", "--batch", "--buffer"), as_feed(ids, b"\n")) as process:
+            assert process.stdout
+            for header in map(bytes.split, process.stdout):
+                if len(header) == 3:
+                    yield header[0].decode(), process.stdout.read(int(header[2]))
+                    process.stdout.read(1)
 
     def ask(self, *arguments: str) -> str | None:
         """Git's answer, or None when it has none."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from besom.read import paths
@@ -21,11 +21,13 @@ _FRUGAL = ("-c", "core.deltaBaseCacheLimit=16m", "-c", "core.packedGitLimit=32m"
 _STAMP = "--format=%x01%H %ct"
 # With -c a merge lists what differs from all of its parents, which is what the merge itself did.
 _WALK = (*_FRUGAL, *_LOG, "-z", "-c", "--no-renames", "--diff-filter=ADT", "--name-status", _STAMP, "HEAD", "--")
-_CHANGED = ("--no-literal-pathspecs", "diff-index", "--cached", "-z", "--no-renames", "--diff-filter=DM", ANY_ORDER)
+_CHANGED = ("--no-literal-pathspecs", "diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames", ANY_ORDER)
+_RENAMES = (*_LOG, "--no-walk", "-z", "--raw", "--no-abbrev", "--diff-filter=R", "--format=%H")
 # A vast folder that has since been dropped, such as a set of icons, is listed again for every old commit.
 _NO_IMAGES = (":!*.svg", ":!*.png", ":!*.jpg")
 _MOST_AHEAD = 12
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 10_000
+_MOST_ARGUMENTS = 400
 _MOST_PICKAXES = 30  # each walks history, and only names a commit for a finding that is proved already
 
 
@@ -47,7 +49,7 @@ class History:
         self._blames: dict[tuple[str, ...], dict[int, Stamp] | None] = {}
         self._last_changes: dict[str, Stamp | None] = {}
         self._renames: dict[str, dict[str, Delta]] = {}
-        self._changed: dict[str, list[str]] = {}
+        self._changed: dict[str, dict[str, str]] = {}
         self._texts: dict[str, str | None] = {}
         self._pickaxes: dict[tuple[str, str], Stamp | None] = {}
         self._removed: dict[str, Stamp] = {}  # as far as a walk has gone
@@ -133,12 +135,11 @@ class History:
         for delta, stamp in self._uncommitted.values():
             if stamp.commit in wanted and delta.target:
                 self._renames[stamp.commit][delta.path] = delta
-        if feed := as_feed(sorted(wanted - {STAGED, UNSTAGED}), b"\n"):
-            query = ("diff-tree", "--stdin", "-r", "-z", "--raw", "--diff-filter=R", ANY_ORDER)
+        for batch in _batches(wanted):
             try:
-                fields = self.repo.fields(*query, "-M", feed=feed)
+                fields = self.repo.fields(*_RENAMES, "-M", *batch)
             except GitError:  # exact renames need no blobs, which a partial clone lacks
-                fields = self.repo.fields(*query, "-M100%", feed=feed, ok=(0, 128))
+                fields = self.repo.fields(*_RENAMES, "-M100%", *batch, ok=(0, 128))
             stream, commit = iter(fields), ""
             for field in stream:
                 if field in wanted:
@@ -147,6 +148,9 @@ class History:
                     delta = deltas([field, next(stream), next(stream)])[0]
                     self._renames[commit][delta.path] = delta
         return self._renames
+
+    def prefetch_renames(self, commits: Iterable[str]) -> None:
+        self.repo.start(*((*_RENAMES, "-M", *batch) for batch in _batches(set(commits) - self._renames.keys())[:1]))
 
     def follow(self, path: str) -> tuple[str, bool] | None:
         """Where renames took a removed path, and whether each was exact."""
@@ -263,20 +267,33 @@ class History:
     def changed_blobs(self, commits: set[str], wanted: Callable[[str], bool]) -> dict[str, dict[str, str]]:
         """For each commit, those of its files that are no longer in that form, with their old ids."""
         wanted = cache(wanted)
-        unstaged = {delta.path: delta.blob for delta in self._change.unstaged if delta.blob and wanted(delta.path)}
+        # What HEAD has of the files that are being changed; nothing for a new one.
+        pending = [*self._change.unstaged, *self.repo.staged]
+        at_head = {delta.path: delta.blob for delta in pending} | {
+            delta.target: "" for delta in pending if delta.target
+        }
+        return {
+            commit: {
+                path: blob for path, blob in sorted((at_head | listed).items()) if wanted(path) and blob.strip("0")
+            }
+            for commit, listed in self._differences(commits, new_too=bool(pending))
+        }
 
-        def chosen(fields: list[str]) -> dict[str, str]:
-            listed = zip(fields[::2], fields[1::2], strict=True)
-            return dict(sorted((unstaged | {path: entry.split()[2] for entry, path in listed if wanted(path)}).items()))
-
-        found = {commit: chosen(self._changed[commit]) for commit in commits & self._changed.keys()}
-        queries = [(*_CHANGED, commit, "--", *_NO_IMAGES) for commit in commits - found.keys()]
-        for asked in self.repo.side_by_side(queries):
-            commit, fields = asked[len(_CHANGED)], self.repo.fields(*asked, ok=(0, 128))
-            found[commit] = chosen(fields)
-            if len(fields) < _MOST_REMEMBERED:
-                self._changed[commit] = fields
-        return found
+    def _differences(self, commits: set[str], new_too: bool) -> Iterator[tuple[str, dict[str, str]]]:
+        """Each commit's id of every file that HEAD has otherwise; zeros for one that it lacked."""
+        known, fresh = commits & self._changed.keys(), sorted(commits - self._changed.keys())
+        yield from ((commit, self._changed[commit]) for commit in known)
+        query = (*_CHANGED, "--diff-filter=AM" + "D" * new_too, "--", *_NO_IMAGES)
+        feed = as_feed((f"{commit} {self.repo.head}" for commit in fresh), b"\n")
+        fields, commit, listed = iter(self.repo.stream(*query, feed=feed) if fresh else ()), "", dict[str, str]()
+        for field in chain(fields, [""]):
+            if field.startswith(":"):
+                listed[next(fields)] = field.split()[3]
+                continue
+            if commit:
+                self._changed |= {commit: listed} if len(listed) < _MOST_REMEMBERED else {}
+                yield commit, listed
+            commit, listed = field, {}
 
     def unmerged(self, commits: Iterable[str], into: Sequence[str]) -> set[str]:
         """Those commits that none of the refs reaches."""
@@ -306,6 +323,12 @@ class History:
             elif words[:3] == ["checkout:", "moving", "from"] and len(words) > 3 and words[3].strip("0123456789abcdef"):
                 found.add(words[3])
         return found
+
+
+def _batches(commits: set[str]) -> list[tuple[str, ...]]:
+    """As arguments, of which a command line holds only so many."""
+    made = sorted(commits - {STAGED, UNSTAGED})
+    return [(*made[first : first + _MOST_ARGUMENTS], "--") for first in range(0, len(made), _MOST_ARGUMENTS)]
 
 
 def _stamp(field: str) -> Stamp:

@@ -6,7 +6,7 @@ than the one before and sees less, so history is asked only about the few suspec
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Protocol
 
@@ -15,7 +15,7 @@ from besom.model import Skip
 from besom.read.markdown import Document
 from besom.read.project import Project
 from besom.references.claims import is_claim
-from besom.references.dating import tracked_as
+from besom.references.dating import tracked_as as tracked_as
 from besom.references.reference import Gone, Reference, pieces
 
 
@@ -64,12 +64,14 @@ def suspects(project: Project, kind: FactKind, files: Sequence[str], whole: bool
     return [each for path in dict.fromkeys(files) for each in known[path]]
 
 
-def look_ahead(project: Project, kind: FactKind, files: Sequence[str], blame: bool) -> None:
-    """Find the suspects now, and have git date them while Python reads on."""
-    if project.history and project.history.repo.head:
+def look_ahead(
+    project: Project, kind: FactKind, files: Sequence[str], prefetch: Callable[[Project, list[Reference]], None]
+) -> None:
+    """Find the suspects now, and set git to work on them while Python reads on."""
+    if project.repo and project.repo.head:
         with suppress(Exception):  # it is raised again in its rule's own turn
-            found = suspects(project, kind, files)
-            project.history.prefetch_blames([path for each in found if blame and (path := tracked_as(project, each))])
+            if found := suspects(project, kind, files):
+                prefetch(project, found)
 
 
 def _progress(project: Project) -> dict[tuple[FactKind, bool], _Progress]:

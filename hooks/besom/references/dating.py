@@ -37,6 +37,10 @@ def tracked_as(project: Project, reference: Reference) -> str | None:
     return path if path in history_of(project).repo.index else None
 
 
+def prefetch_dates(project: Project, references: Sequence[Reference]) -> None:
+    history_of(project).prefetch_blames([path for each in references if (path := tracked_as(project, each))])
+
+
 def date_lines(project: Project, references: Sequence[Reference]) -> list[Written]:
     history, files = history_of(project), [tracked_as(project, each) for each in references]
     history.blame_all([path for path in files if path])
@@ -84,7 +88,7 @@ def pasts(project: Project, suspects: Sequence[Reference], wanted: Callable[[str
     commits = [each.commit or at_time[each.time] for each in dated]
     changed = history.changed_blobs(set(filter(None, commits)), wanted)
     return [
-        Past(each, when, commit, changed[commit])
+        Past(each, when, commit, changed.get(commit, {}))
         for each, when, commit in zip(suspects, dated, commits, strict=True)
         if commit
     ]

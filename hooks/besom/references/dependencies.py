@@ -42,31 +42,33 @@ class Declared:
         present = project.shared(Present)
         listed = (path for path in present.files if is_manifest(path) and not project.excluded.covers(path))
         self.raw = {path: present.read(path) for path in listed}
-        self.of, self.mentioned = cache(lambda path: declared(path, self.raw[path])), cache(self._mentioned)
+        self.of, self._around = cache(lambda path: declared(path, self.raw[path])), cache(self._placed)
+        self._letters = cache(lambda path: self.raw[path].lower().translate(None, b"-_./"))
+        self.mentioned = cache(self._mentioned)
+
+    def _placed(self, folder: str) -> tuple[list[str], list[str], list[str]]:
+        """The manifests beside, above and below it."""
+        return (
+            [path for path in self.raw if paths.parent(path) == folder],
+            [path for path in self.raw if paths.inside(folder, paths.parent(path))],
+            [path for path in self.raw if paths.inside(path, folder)],
+        )
 
     def versions(self, name: str, folder: str) -> dict[str, set[str]] | None:
         """By manifest. A nested file speaks of the packages in its own folder. None when one cannot be read."""
-        beside = [path for path in self.raw if paths.parent(path) == folder]
+        beside, above, below = self._around(folder)
         if None in map(self.of, beside):
             return None
-        below = [path for path in self.raw if paths.inside(path, folder)]
-        above = [path for path in self.raw if paths.inside(folder, paths.parent(path))]
         for listed in (below, self.raw) if name != PROJECT else (beside, above, below):
-            tables = {path: self.of(path) or {} for path in listed}
-            if found := {
-                path: pinned for path, table in tables.items() if (pinned := table.get(name, set()) - {"", "0.0.0"})
-            }:
+            holding = ((path, table[name]) for path in listed if (table := self.of(path)) and name in table)
+            if found := {path: pinned for path, held in holding if (pinned := held - {"", "0.0.0"})}:
                 return found
         return {}
 
     def _mentioned(self, name: str, folder: str) -> bool:
         """Also as part of another package's name."""
-        near = [
-            raw
-            for path, raw in self.raw.items()
-            if paths.inside(path, folder) or paths.inside(folder, paths.parent(path))
-        ]
-        return any(name.encode() in raw.lower().translate(None, b"-_./") for raw in near)
+        _, above, below = self._around(folder)
+        return any(name.encode() in self._letters(path) for path in (*above, *below))
 
 
 def casualties(project: Project) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Paths that existed when a line was written and are gone now."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from besom.read.markdown import Document
 from besom.read.presence import presences
 from besom.read.project import Project
 from besom.references.claims import hints_at_past, is_example
-from besom.references.dating import Written, date_lines, history_of, in_commit, named_until, tracked_as
+from besom.references.dating import Written, date_lines, history_of, in_commit, named_until, prefetch_dates, tracked_as
 from besom.references.drawings import drawn, placed
 from besom.references.path_names import named_paths
 from besom.references.present import Present, from_root
@@ -128,10 +128,28 @@ def _symlinks(project: Project) -> dict[str, str]:
     return {path: target[len(repo.top) + 1 :] for path, target in targets.items() if target.startswith(repo.top + "/")}
 
 
+def prefetch(project: Project, references: list[Reference]) -> None:
+    """Have git date the few that history knows of, and look for their renames, while Python does something else."""
+    history, suspects = history_of(project), _once_there(project, tuple(references))[1]
+    history.prefetch_renames(each.removal.commit for each in suspects)
+    prefetch_dates(project, [each.reference for each in suspects])
+
+
+def _once_there(project: Project, references: tuple[Reference, ...]) -> tuple[Removals, list[Suspect]]:
+    known = project.shared(_sifted)
+    if references not in known:
+        removals = Removals(history_of(project), _files_to_go_back_to(project, references))
+        known[references] = removals, [found for each in references if (found := _suspect(project, removals, each))]
+    return known[references]
+
+
+def _sifted(project: Project) -> dict[tuple[Reference, ...], tuple[Removals, list[Suspect]]]:
+    return {}
+
+
 def prove(project: Project, references: list[Reference]) -> Iterator[Gone | Skip]:
-    history = history_of(project)
-    removals = Removals(history, _files_to_go_back_to(project, references))
-    suspects = [suspect for each in references if (suspect := _suspect(project, removals, each))]
+    history, (removals, suspects) = history_of(project), _once_there(project, tuple(references))
+    history.renames(each.removal.commit for each in suspects)  # in one batch
     answers = presences(project, (from_root(project, each.path) for each in suspects))
     unknown = {each: answer for each in suspects if (answer := answers[from_root(project, each.path)]).unknown}
     yield from (answer.skip(each.reference.document.path) for each, answer in unknown.items())
@@ -140,7 +158,6 @@ def prove(project: Project, references: list[Reference]) -> Iterator[Gone | Skip
     existed = history.existing(
         (when.commit, path) for each, when in dated if when.commit for path in (each.path, *each.rivals)
     )
-    history.renames(each.removal.commit for each in suspects)  # in one batch
     found: dict[tuple[str, int, str], Gone] = {}
     for suspect, written in dated:
         if gone := _gone(project, removals, suspect, written, existed):
@@ -151,7 +168,7 @@ def prove(project: Project, references: list[Reference]) -> Iterator[Gone | Skip
     yield from found.values()
 
 
-def _files_to_go_back_to(project: Project, references: list[Reference]) -> set[str] | None:
+def _files_to_go_back_to(project: Project, references: Sequence[Reference]) -> set[str] | None:
     """Nothing that went before a file was first committed was there when its lines were written.
 
     None, for all of history, when a line is not committed: git cannot say when that was written.

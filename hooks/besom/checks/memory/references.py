@@ -8,7 +8,7 @@ from besom.checks.memory.subject import Memory, store_of
 from besom.model import ASK, Finding, Fix, Proof, Skip, Splice
 from besom.read.history import STAGED, UNSTAGED
 from besom.references import FactKind, commands, dead_links, dependencies, files, look_ahead, managers, stale, symbols
-from besom.references.dating import in_commit
+from besom.references.dating import in_commit, prefetch_dates
 from besom.references.reference import Gone, Reference
 from besom.text import clip
 
@@ -26,11 +26,11 @@ def prefetch(memory: Memory) -> None:
         tracked = {project.in_repo(project.real_name(path)) or "" for path in read}
         project.history.prefetch(tracked if tracked <= project.history.repo.index.keys() else None)
     if project.runs("memory", "stale-dependency"):
-        look_ahead(project, dependencies, _own(memory, read), blame=True)
+        look_ahead(project, dependencies, _own(memory, read), prefetch_dates)
     if project.runs("memory", "stale-symbol"):
-        look_ahead(project, symbols, read, blame=True)
+        look_ahead(project, symbols, read, prefetch_dates)
     if project.runs("memory", "stale-path"):
-        look_ahead(project, files, read, blame=False)  # history rules most of these out
+        look_ahead(project, files, read, files.prefetch)
 
 
 def path(memory: Memory) -> Results:
