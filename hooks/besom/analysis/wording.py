@@ -12,7 +12,7 @@ from besom.shipped import policy
 _SENTENCE_END = regex(r"[.!?;](?=[\s*_\"”)]|$)|[。！？；]|\n(?=\s{0,20}(?:\n|[-*+#|>]|\d{1,3}[.)]\s))|(?<=\|)\n")
 _STATUS_LINE = regex(r"[\W_]{0,12}(?:status|state|状态|statut|estado)[*_\s]{0,4}[:：|]", re.IGNORECASE)
 _SEPARATOR = regex(r"[—–:：(\[|,·✅✓✔]| -+ ")
-_EMPHASIS = regex(r"[*`]|(?<![^\W_])_{1,2}+|_{1,2}+(?![^\W_])")
+_UNDERLINING = regex(r"_(?<![^\W_].)_?+|__?+(?![^\W_])")
 _PART_WAY = regex(r"(?<![\d./])(?:\d\d? ?%|(\d{1,3})(?:/| of )(?!\1\b)\d{1,3}(?![\d/]))(?: \w+)?\s*$")
 _RELEASE_TITLE = regex(r"\[?(?:v\d+\.\d+|\d+\.\d+\.\d+)[\d.]*+\]?\s*(?:$|[—–(-])")
 
@@ -35,7 +35,7 @@ def sentences(text: str) -> list[str]:
 
 def without_emphasis(text: str) -> str:
     """Spaces stand for the marks, so that offsets stay true."""
-    return _EMPHASIS.sub(lambda mark: " " * len(mark[0]), text)
+    return _UNDERLINING.sub(lambda mark: " " * len(mark[0]), text.replace("*", " ").replace("`", " "))
 
 
 def finished_mark(text: str) -> re.Match[str] | None:

@@ -180,7 +180,7 @@ def _is_bound(reference: Reference) -> bool:
     first, last = sentence_around(text, reference.start, reference.end, 40)
     line = reference.document.offset(reference.line)
     ranged = re.search(r"[<>≥≤]=?[ `*]*$|[→–]", text[max(line, reference.start - 6) : reference.start]) or re.match(
-        r"[ `*]*(?:→|->|to \d|or \d)", text[reference.end :][:10]
+        r"[ `*]*(?:→|->|to \d|or \d)", text[reference.end : reference.end + 10]
     )
     return bool(ranged or wording("not_installed").search(text[max(first, line) : last].partition("\n")[0]))
 

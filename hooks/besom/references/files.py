@@ -1,7 +1,7 @@
 """Paths that existed when a line was written and are gone now."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -49,7 +49,15 @@ def extract(document: Document) -> Iterator[Reference]:
     yield from drawn(document)
 
 
-def absent(project: Project, references: list[Reference]) -> Iterator[Reference]:
+def absent(project: Project, references: list[Reference]) -> list[Reference]:
+    """A full run has the walk of history under way. That rules out nearly all, far sooner than reading their lines."""
+    missing = list(_missing(project, references))
+    if project.settings.scoped or not missing:
+        return missing
+    return [each.reference for each in _once_there(project, missing)[1]]
+
+
+def _missing(project: Project, references: list[Reference]) -> Iterator[Reference]:
     present, top = project.shared(Present), history_of(project).repo.top
     for (document, drawing), group in groupby(references, key=lambda each: (each.document, each.detail)):
         if drawing:
@@ -130,25 +138,18 @@ def _symlinks(project: Project) -> dict[str, str]:
 
 def prefetch(project: Project, references: list[Reference]) -> None:
     """Have git date the few that history knows of, and look for their renames, while Python does something else."""
-    history, suspects = history_of(project), _once_there(project, tuple(references))[1]
+    history, suspects = history_of(project), _once_there(project, references)[1]
     history.prefetch_renames(each.removal.commit for each in suspects)
     prefetch_dates(project, [each.reference for each in suspects])
 
 
-def _once_there(project: Project, references: tuple[Reference, ...]) -> tuple[Removals, list[Suspect]]:
-    known = project.shared(_sifted)
-    if references not in known:
-        removals = Removals(history_of(project), _files_to_go_back_to(project, references))
-        known[references] = removals, [found for each in references if (found := _suspect(project, removals, each))]
-    return known[references]
-
-
-def _sifted(project: Project) -> dict[tuple[Reference, ...], tuple[Removals, list[Suspect]]]:
-    return {}
+def _once_there(project: Project, references: list[Reference]) -> tuple[Removals, list[Suspect]]:
+    removals = project.shared(Removals).back_to(_files_to_go_back_to(project, references))
+    return removals, [found for each in references if (found := _suspect(project, removals, each))]
 
 
 def prove(project: Project, references: list[Reference]) -> Iterator[Gone | Skip]:
-    history, (removals, suspects) = history_of(project), _once_there(project, tuple(references))
+    history, (removals, suspects) = history_of(project), _once_there(project, references)
     history.renames(each.removal.commit for each in suspects)  # in one batch
     answers = presences(project, (from_root(project, each.path) for each in suspects))
     unknown = {each: answer for each in suspects if (answer := answers[from_root(project, each.path)]).unknown}
@@ -168,7 +169,7 @@ def prove(project: Project, references: list[Reference]) -> Iterator[Gone | Skip
     yield from found.values()
 
 
-def _files_to_go_back_to(project: Project, references: Sequence[Reference]) -> set[str] | None:
+def _files_to_go_back_to(project: Project, references: list[Reference]) -> set[str] | None:
     """Nothing that went before a file was first committed was there when its lines were written.
 
     None, for all of history, when a line is not committed: git cannot say when that was written.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from besom.patterns import regex
 from besom.read.links import links
@@ -15,10 +16,16 @@ _PATH_HINT = regex(r"[/\\]|\.\w")
 _LOCATOR = regex(r"::|:L?\d|#|(?:(?<=\.\w\w)|(?<=\.\w{3})):\w")
 _NOT_A_PATH = regex(r"[*{}<>$%?=:]|\.\.\.|^~")
 _GLOB = regex(r"((?:\./)?[\w.@-]{1,80}(?:/[\w.@-]{1,80}){0,12}/)[\w.-]{0,80}[*{]")  # `src/kiln/**/*.py`
+_BEFORE_A_GLOSS = regex(r"`\**\s?[:—–-]")
 _REDIRECT = regex(r"\s(?:\d?>|-o |--out)")
 
 
-def named_paths(document: Document) -> Iterator[Reference]:
+@lru_cache(maxsize=4096)
+def named_paths(document: Document) -> list[Reference]:
+    return list(_named(document))
+
+
+def _named(document: Document) -> Iterator[Reference]:
     for link in links(document):
         if link.local:
             yield Reference(document, link.target, link.target_start, link.target_end, "link")
@@ -49,9 +56,8 @@ def _standing(document: Document, token: re.Match[str]) -> Standing:
 
 def _heads_an_item(document: Document, content: str, start: int) -> bool:
     """A folder may be named by a bare word, as in "- `parser`: reads the logs"."""
-    if not re.fullmatch(r"[a-z][a-z0-9_-]+", content) or not re.match(
-        r"`\**\s?[:—–-]", document.text[start + len(content) :][:6]
-    ):
+    end = start + len(content)
+    if not _BEFORE_A_GLOSS.match(document.text, end, end + 6) or not re.fullmatch(r"[a-z][a-z0-9_-]+", content):
         return False
     before = document.text[document.offset(document.line_at(start)) : start]
     return len(before) < 20 and unmarked(before) != before and not unmarked(before).strip("`*")

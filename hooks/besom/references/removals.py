@@ -2,10 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter
-from functools import cached_property
+from functools import cache
 
 from besom.read import paths
-from besom.read.history import History, Stamp
+from besom.read.history import Stamp
+from besom.read.project import Project
+from besom.references.dating import history_of
 from besom.references.reference import known
 
 _MOST_FOLLOWED = 200  # of a folder's files
@@ -13,10 +15,21 @@ _EMPTIED_OFTEN = 3
 
 
 class Removals:
-    def __init__(self, history: History, back_to: set[str] | None) -> None:
-        self._history, self._stamps = history, history.removals_back_to(back_to)
-        self._sorted = sorted(self._stamps)
+    """Ask `project.shared` for it, and then say how far `back_to` go."""
+
+    def __init__(self, project: Project) -> None:
+        self._history = history_of(project)
+        self._know({})
+
+    def back_to(self, files: set[str] | None) -> "Removals":
+        if len(stamps := self._history.removals_back_to(files)) != len(self._sorted):
+            self._know(stamps)
+        return self
+
+    def _know(self, stamps: dict[str, Stamp]) -> None:
+        self._stamps, self._sorted = stamps, sorted(stamps)
         self._of: dict[str, Stamp | None] = {}
+        self._by_name = cache(lambda: paths.by_name({*stamps, *paths.folders_above(stamps)}))
         self._successors: dict[str, tuple[str, bool] | None] = {}
 
     def _under(self, folder: str) -> list[str]:
@@ -30,12 +43,8 @@ class Removals:
             self._of[path] = max(stamps, key=lambda stamp: stamp.time, default=None)
         return self._of[path]
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        return paths.by_name({*self._sorted, *paths.folders_above(self._sorted)})
-
     def ending_in(self, name: str, may_be_folder: bool) -> list[str]:
-        named = (path for path in self._by_name.get(paths.name(name), ()) if path.endswith(f"/{name}"))
+        named = (path for path in self._by_name().get(paths.name(name), ()) if path.endswith(f"/{name}"))
         ours = (
             path for path in named if known("out_of_the_way").isdisjoint(path.removesuffix(name).lower().split("/"))
         )

@@ -48,7 +48,7 @@ def _describes(topic: Topic, gone: Gone) -> bool:
 
 def _contradiction(audit: Audit, store: Store, topic: Topic, found: list[Gone]) -> Finding:
     document = topic.document
-    mentioned = list(named_paths(document))
+    mentioned = named_paths(document)
     named = {
         each.start
         for each in (*mentioned, *commands.extract(document))
