@@ -93,14 +93,6 @@ stale-phase:
   bad: "- Phase 2: COMPLETE, while PLAN.md has it as pending"
   good: The same status in both files
 
-stale-path:
-  check: path
-  severity: warning
-  title: A path that memory names is gone
-  why: It existed when the line was written and git shows it removed or renamed since, so the agent is sent to nothing.
-  bad: "Firing is in `src/kiln.py`, after `git mv src/kiln.py src/oven.py`"
-  good: "`src/kiln.py` was removed; firing is in `src/oven.py`"
-
 stale-command:
   check: command
   severity: warning
@@ -124,6 +116,15 @@ stale-dependency:
   why: The manifest held it when the line was written and does not now, so the agent writes for a stack that is no longer there.
   bad: "React 18.2, after package.json moved to 19"
   good: "React 18.2 or newer"
+
+# After the others, so that git can walk history meanwhile.
+stale-path:
+  check: path
+  severity: warning
+  title: A path that memory names is gone
+  why: It existed when the line was written and git shows it removed or renamed since, so the agent is sent to nothing.
+  bad: "Firing is in `src/kiln.py`, after `git mv src/kiln.py src/oven.py`"
+  good: "`src/kiln.py` was removed; firing is in `src/oven.py`"
 
 broken-link:
   check: broken_link

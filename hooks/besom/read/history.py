@@ -77,6 +77,11 @@ class History:
             self._walker.start()
 
     @property
+    def has_walked(self) -> bool:
+        """Whether that is done."""
+        return self._ahead is not None
+
+    @property
     def removals(self) -> dict[str, Stamp]:
         """The last removal of every path that was ever deleted or renamed. For a few paths, `removal` costs less."""
         return self.removals_back_to(None)

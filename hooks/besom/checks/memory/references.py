@@ -29,7 +29,7 @@ def prefetch(memory: Memory) -> None:
         look_ahead(project, dependencies, _own(memory, read), prefetch_dates)
     if project.runs("memory", "stale-symbol"):
         look_ahead(project, symbols, read, prefetch_dates)
-    if project.runs("memory", "stale-path"):
+    if project.history and project.history.has_walked:
         look_ahead(project, files, read, files.prefetch)
 
 
