@@ -241,3 +241,9 @@ def test_a_range_of_names_lists_its_files(store):
     assert store("Plans: `p6-*`…`p9-*`.", **{"p7-kiln": KILN, "p3-glaze": GLAZE}).paths("index-orphan") == [
         "memory/p3-glaze.md"
     ]
+
+
+def test_the_second_index_lists_memories_however_much_else_it_says(store, project):
+    notes = "".join(f"- Shelf {number} is warped\n" for number in range(8))
+    project.write({"memory/MEMORY-2.md": f"# More\n\n{notes}{LINE}"})
+    assert store("- [More](MEMORY-2.md) — the rest\n", kiln=KILN).rules == []

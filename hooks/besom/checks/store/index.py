@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from besom.analysis.said import whole_sentences
 from besom.analysis.similarity import words
+from besom.analysis.stores import SECOND_INDEX
 from besom.groups import grouped
 from besom.patterns import regex
 from besom.read import paths
@@ -141,7 +142,7 @@ def _is_hub(project: Project, index: Index, folder: str) -> bool:
     prose = sum(block.end - block.line + 1 for block in index.document.blocks if not block.depth) - len(index.lines)
     if not listed:
         return False
-    if len(listed) >= _HUB_LINES and index.of_links:
+    if paths.name(index.document.path) == SECOND_INDEX or (len(listed) >= _HUB_LINES and index.of_links):
         return True
     front = index.document.front
     if front is not None and "index" not in (index.document.path + front.block).lower():
