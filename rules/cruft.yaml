@@ -397,7 +397,8 @@ stray-text:
     suffixes: [.txt]
     unless: [".*", "*requirements*", "*constraints*", "*licen?e*", "*notice*", "*copy*", "*readme*", "*version*", "change*", "cmake*", "llms*",
       "*third?party*", "*template*", "*prd*", "*author*", "contribut*", "credits*", "release*", "install*", "todo*", "*words*", "*dict*", "*symbols*", "*shipped*",
-      robots.txt, humans.txt, security.txt, "*ads.txt", runtime.txt, packages.txt, apt.txt, conanfile.txt, "meson*", history.txt, news.txt]
+      robots.txt, humans.txt, security.txt, "*ads.txt", runtime.txt, packages.txt, apt.txt, conanfile.txt, "meson*", history.txt, news.txt,
+      dco.txt, cla.txt, "patent*", "maintainers*", "thanks*"]
   bad: files_to_fix.txt at the root
   good: requirements-dev.txt
 

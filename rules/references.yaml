@@ -20,6 +20,10 @@ built_into_bun: build test pm
 # Names that stand for any script or target.
 placeholders: x foo bar baz script scripts command cmd target task recipe name script-name task-name something sure it the a
 
+# A line that opens with one of these tells what was done, unless one of `says_how` follows.
+work_done: Added Built Changed Completed Corrected Created Expanded Fixed Implemented Modified Refactored Updated Wrote
+says_how: in by with at via on from for when as using automatically and
+
 # The lock files that show which package manager is in use, by ecosystem.
 package_managers:
   javascript: {npm: package-lock.json, yarn: yarn.lock, pnpm: pnpm-lock.yaml, bun: bun.lock bun.lockb}

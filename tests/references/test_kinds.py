@@ -184,6 +184,10 @@ REACT = package(dependencies={"react": "^18.2.0"}), package(dependencies={"react
         ("- **✅ Pages** React 18.2 renders them.", *REACT, True),
         ("It is the equivalent of React 18.2.", *REACT, False),
         ("React 17 renders it.", *REACT, False),
+        ("- Added React 18.2 to the shop", *REACT, False),
+        ("- Built with React 18.2", *REACT, True),
+        ("[2025-03-01 10:00] - Coupons\n\n- Pages:\n  - React 18.2 draws them", *REACT, False),
+        ("2025-03-01 - Coupons\n\nThe stack:\n\n- React 18.2", *REACT, True),
         ("- Pages (React 18.2)", *REACT, True),
         ("- Wrap it in `useId` (React 18)", *REACT, False),
         ("- Batch it (React 18)\n- Defer it (React 18)\n- Stream it (React 18.2)", *REACT, False),
@@ -226,6 +230,15 @@ def test_the_projects_version_in_instructions(project, text, fires):
 def test_a_dependency_says_what_it_is_now_and_has_no_fix(project):
     finding = after(project, "React 18.2 renders it.", *REACT, name="MEMORY.md").one("stale-dependency")
     assert (finding["data"]["current"], finding["fix"]) == ("19.1.0", None)
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "severity"),
+    [("5.79.0", "5.83.1", "note"), ("5.79.0", "6.0.0", "warning"), ("0.7.1", "0.8.0", "warning")],
+)
+def test_drift_within_a_major_version_is_a_note(project, then, now, severity):
+    report = after(project, f"Zustand {then}", *(package(dependencies={"zustand": each}) for each in (then, now)))
+    assert report.one("stale-dependency")["severity"] == severity
 
 
 def test_a_labelled_version_is_updated_on_request(project):

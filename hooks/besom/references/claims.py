@@ -5,8 +5,9 @@ from bisect import bisect_right
 
 from besom.analysis.wording import finished_mark, is_history, phrases, sentence_around
 from besom.patterns import regex
-from besom.read.markdown import Document, covered
-from besom.references.reference import Reference
+from besom.read.dates import dates_in
+from besom.read.markdown import Document, covered, unmarked
+from besom.references.reference import Reference, known
 
 _ARROW = regex(r"[`*\s)\]]{0,6}(?:\([^()\n]{0,40}\)\s?)?(?:→|-{1,2}>|=>|⇒|➜)")
 _TREE_DRAWING = regex(r"[│├└]|\|--|`--\s")
@@ -39,6 +40,8 @@ def is_claim(reference: Reference) -> bool:
         or _TREE_DRAWING.search(document.lines[line - 1][:200])
         or _ABOUT_A_RELEASE.match(document.lines[line - 1])
         or _opens_as_finished(document.lines[line - 1])
+        or _reports_work(document.lines[line - 1])
+        or _under_a_date(document, line)
         or _names_successor(reference)
         or _sentence_knows(reference)
         or phrases("gone").search(_lead_in(document, line))
@@ -49,6 +52,22 @@ def _opens_as_finished(line: str) -> bool:
     """A line such as "**Step 6 — DONE.** …" reports work. A tick alone only heads a list of what there is."""
     mark = finished_mark(lead[1]) if (lead := _BOLD_OPENING.match(line)) else None
     return bool(mark and mark[0].isalpha())
+
+
+def _reports_work(line: str) -> bool:
+    """ "Modified `kiln.py` to cool" tells what was done. "Implemented in `kiln.py`" says where it is."""
+    first, _, rest = unmarked(line[:80]).replace("*", "").strip().partition(" ")
+    return first.rstrip(":") in known("work_done") and rest.partition(" ")[0] not in known("says_how")
+
+
+def _under_a_date(document: Document, line: int) -> bool:
+    """In a log, a line such as "2031-04-02 - Added coupons" heads a list as a dated heading would."""
+    section = document.section_at(line)
+    blocks = document.blocks_in(max(line - 40, section.line if section else 1), line)
+    head = next((block for block in reversed(blocks) if block.kind != "item"), None)
+    if head is None or head.kind != "paragraph" or head.line != head.end:
+        return False
+    return any(dated.start == 0 for dated in dates_in(document.prose_lines[head.line - 1][:60].lstrip("*_[( ")))
 
 
 def _fence_knows(reference: Reference) -> bool:

@@ -220,6 +220,12 @@ def _outlived(project: Project, past: Past, now: dict[str, set[str]]) -> Gone | 
     return _gone(project, past, manifest, now)._replace(proof=proof, ended=ended)
 
 
+def _is_drift(written: str, now: set[str]) -> bool:
+    """From 5.79.0 to 5.83.1 nothing that the line teaches has changed. Before 1.0 it may have."""
+    kept = ".".join(written.split(".")[: 2 if written.startswith("0.") else 1])
+    return written.count(".") == 2 and bool(now) and _holds(now, kept)
+
+
 def _gone(project: Project, past: Past, holder: str, now: dict[str, set[str]]) -> Gone:
     each, present = past.reference, project.shared(Present)
     before = (declared(path, raw) or {} for path, raw, _ in present.edits(holder.__eq__))
@@ -236,6 +242,7 @@ def _gone(project: Project, past: Past, holder: str, now: dict[str, set[str]]) -
         f"{clip(holder)} had it {past.written.when}.",
         (from_root(project, holder),) if caused else (),
         ending(project, past, each.detail, holder, caused) if each.detail or caused else None,
+        certain=own or not _is_drift(each.detail, now.get(source or "", set())),
         current=min(now[source]) if source else None,
         exact=own and len(versions) == 1,
         sure=bool(_LABELLED.fullmatch(each.document.lines[each.line - 1][:200])),

@@ -40,7 +40,7 @@ class Gone(NamedTuple):
     proof: str
     causes: tuple[str, ...] = ()
     ended: "Stamp | None" = None  # the commit that made it false
-    certain: bool = True
+    certain: bool = True  # otherwise it is a note at most
     current: str | None = None  # what it is now, as the document would write it
     exact: bool = False  # git shows that beyond doubt
     sure: bool = True  # the line can have meant nothing else, so its fix is safe
