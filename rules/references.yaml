@@ -42,3 +42,5 @@ not_installed: [or newer, or later, or higher, or above, or greater, and above, 
   introduced, as of, prior to, before, until, from, upgrade*, migrat*, bump*, previous*, older, legacy, e.g., example, such as, compatib*, support*, 以上]
 # Right after a version, these show that the line is about what that version brought.
 of_a_version: [feature*, release note*, changelog, standard*, syntax, idiom*, introduc*, added, adds, brought, 新特性]
+# A tree that is drawn in a file with such a title shows what was meant to be.
+proposing: [plan, proposal, rfc, 計画, 计划]

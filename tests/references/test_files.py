@@ -68,6 +68,11 @@ def test_a_bare_name_is_not_short_for_a_sample_that_the_tests_had(project, folde
     assert gone(project, "The data is in `water.dat`.\n", folder, files={f"{folder}/water.dat": "1\n"}) == found
 
 
+@pytest.mark.parametrize(("title", "found"), [("Restructuring plan", []), ("Structure", [(6, "till/")])])
+def test_a_tree_in_a_plan_shows_what_was_meant_to_be(project, title, found):
+    assert gone(project, f"# {title}\n\n```\nsrc/\n├── shop.py\n└── till/\n```\n") == found
+
+
 def test_a_bare_name_in_a_skill_may_be_any_projects(project):
     assert gone(project, "Look for `sum.py`.\n", name=SKILL) == []
 

@@ -82,6 +82,38 @@ def test_a_command_that_may_still_run(project, text, before, now):
     assert after(project, text, before, now).rules == []
 
 
+MISE, TASKFILE = {"mise.toml": '[tasks.lint]\nrun = "x"\n'}, {"Taskfile.yml": "tasks:\n  go:lint:\n    cmd: x\n"}
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "now"),
+    [
+        ("`mise run lint`", MISE, {"mise-tasks/lint/_default": "x"}),
+        ("`mise run lint`", MISE, {".mise/tasks/check.sh": '#MISE alias=["l", "lint"]\n'}),
+        ("`mise run lint`", MISE, {"mise.toml": '[tasks.check]\nalias = "lint"\n'}),
+        ("`mise run lint`", MISE, {".config/mise/tasks/all.toml": '[lint]\nrun = "x"\n'}),
+        ("`mise run lint`", MISE, {"mise.toml": '[task_config]\nincludes = ["jobs"]\n'}),
+        ("`task go:lint`", TASKFILE, {"Taskfile.yml": "includes:\n  go: ./jobs/go.yml\ntasks:\n  a: x\n"}),
+        ("`make lint`", {"Makefile": "lint:\n"}, {"Makefile": "include Makefile.dev\n", "Makefile.dev": "lint:\n"}),
+        (
+            "`poe lint`",
+            {"pyproject.toml": "[tool.poe.tasks]\nlint = 'x'\n"},
+            {"pyproject.toml": "[tool.poe]\ninclude = 'a.toml'\n"},
+        ),
+    ],
+)
+def test_a_task_that_moved_to_where_its_runner_still_finds_it(project, text, before, now):
+    assert after(project, text, before, now).rules == []
+
+
+def test_a_task_is_gone_though_a_taskfile_that_is_read_is_included(project):
+    now = {
+        "Taskfile.yml": "includes:\n  go: ./go/Taskfile.yml\ntasks:\n  a: x\n",
+        "go/Taskfile.yml": "tasks:\n  b: x\n",
+    }
+    assert after(project, "`task go:lint`", TASKFILE, now).rules == ["stale-command"]
+
+
 @pytest.mark.parametrize(("more", "rules"), [("", []), (" on `src/shop.js`", ["stale-command"])])
 def test_a_skill_must_speak_of_this_repository(project, more, rules):
     code = {"src/shop.js": "a\n"}

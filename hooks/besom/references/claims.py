@@ -7,7 +7,7 @@ from besom.analysis.wording import finished_mark, is_history, phrases, sentence_
 from besom.patterns import regex
 from besom.read.dates import dates_in
 from besom.read.markdown import Document, covered, unmarked
-from besom.references.reference import Reference, known
+from besom.references.reference import Reference, known, wording
 
 _ARROW = regex(r"[`*\s)\]]{0,6}(?:\([^()\n]{0,40}\)\s?)?(?:→|-{1,2}>|=>|⇒|➜)")
 _TREE_DRAWING = regex(r"[│├└]|\|--|`--\s")
@@ -82,6 +82,8 @@ def _fence_knows(reference: Reference) -> bool:
     )
     remark = document.text[reference.end : document.offset(line + 1)]
     said = f"{remark[:200]} {comment[:200]} {lead[-_NEAR:]}"
+    if reference.stands == "tree" and document.title and wording("proposing").search(document.title.title):
+        return True
     return bool(
         phrases("gone").search(remark[:200] if reference.stands == "tree" else said)
         or phrases("not_meant").search(said)

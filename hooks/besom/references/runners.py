@@ -12,6 +12,9 @@ ANYTHING = "%"  # as make writes it; also what a file that cannot be read whole 
 _MAKE_RULE = regex(r"^([^\s:=#.][^:=#\n]{0,400}+)::?(?!=)", re.MULTILINE)
 _JUST_RECIPE = regex(r"^(?:alias +([\w-]++) *:=|@?([\w-]++)[^:\n]{0,400}+:(?!=))", re.MULTILINE)
 _TASK = regex(r"""^ {2,4}["']?([\w:.*-]{1,80}?)["']?:(?:\s|$)|aliases: \[([^\]\n]{1,200})""", re.MULTILINE)
+_TASK_INCLUDES = regex(r"^includes:.*(?:\n(?:[ #].*)?)*+", re.MULTILINE)
+_NO_TASKFILE = regex(r"[/\s\"'](?![Tt]askfile)[\w.-]++(?<=ml)(?![\w/:])")  # an included file that is not read
+_MISE_ALIAS = regex(r"\balias ?= ?(\[[^\]\n]{0,200}|\S{1,80})")
 _TOX_SECTION = regex(
     r"^\[(?:testenv:|(?:tool\.tox\.)?env\.)([^\]\n]{1,200})\]|^env_?list\s*=(.*(?:\n[ \t].*)*)", re.MULTILINE
 )
@@ -47,13 +50,27 @@ def _just(path: str, text: str) -> set[str]:
 
 def _task(path: str, text: str) -> set[str]:
     listed = (key or aliases for key, aliases in _TASK.findall(text.partition("\ntasks:")[2] or text))
-    return {name.strip("\"' ").replace("*", ANYTHING) for names in listed for name in names.split(",")}
+    own = {name.strip("\"' ").replace("*", ANYTHING) for names in listed for name in names.split(",")}
+    included = _TASK_INCLUDES.search(text)
+    if not included or not _NO_TASKFILE.search(included[0]):
+        return own
+    spaces = {ANYTHING} if "flatten:" in included[0] else {f"{key}:{ANYTHING}" for key, _ in _TASK.findall(included[0])}
+    return own | spaces
 
 
 def _mise(path: str, text: str) -> set[str]:
-    if path.endswith(".toml"):
-        return _keys("tasks")(path, text)
-    return {re.sub(r"\.\w+$", "", path.rpartition("tasks/")[2]).replace("/", ":")}  # a script is a task
+    aliases = {name for listed in _MISE_ALIAS.findall(text) for name in re.findall(r"[\w:.-]+", listed)}
+    _, in_a_folder, below = path.partition("tasks/")
+    if not path.endswith(".toml"):  # a script is a task
+        return {re.sub(r"\.\w+$", "", below).removesuffix("/_default").replace("/", ":"), *aliases}
+    document = parsed(path, text)
+    if document is None or field(document, "task_config.includes"):
+        return {ANYTHING}
+    return {*(document if in_a_folder else _keys("tasks")(path, text)), *aliases}
+
+
+def _poe(path: str, text: str) -> set[str]:
+    return {ANYTHING} if field(parsed(path, text), "tool.poe.include") else _keys("tool.poe.tasks")(path, text)
 
 
 def _tox(path: str, text: str) -> set[str]:
@@ -71,10 +88,10 @@ RUNNERS = {
         ("**/package.json",),
     ),
     "make": Runner(
-        regex(r"(?:^|/)(?:GNUm|[Mm])akefile$|\.mk$"),
+        regex(r"(?:^|/)(?:GNUm|[Mm])akefile(?:\.\w+)?$|\.(?:mk|mak|make)$"),
         _make,
         regex(rf"make(?: -j ?\d+)?{_WORKSPACE}(?: -[a-eg-z-][\w-]{{0,20}}){{0,3}} {_NAME}"),
-        ("**/*akefile", "**/*.mk"),
+        ("**/*akefile", "**/*akefile.*", "**/*.mk", "**/*.mak", "**/*.make"),
     ),
     "just": Runner(
         regex(r"(?:^|/)\.?[Jj]ustfile$|\.just$"), _just, regex(rf"just{_FLAGS} {_NAME}"), ("**/*ustfile", "**/*.just")
@@ -86,9 +103,7 @@ RUNNERS = {
         _tox,
         regex(rf"(?:uvx? (?:run )?)?tox (?:run )?-e ?{_NAME}"),
     ),
-    "poe": Runner(
-        regex(r"(?:^|/)pyproject\.toml$"), _keys("tool.poe.tasks"), regex(rf"(?:(?:uv|poetry) run )?poe {_NAME}")
-    ),
+    "poe": Runner(regex(r"(?:^|/)pyproject\.toml$"), _poe, regex(rf"(?:(?:uv|poetry) run )?poe {_NAME}")),
     "deno": Runner(
         regex(r"(?:^|/)(?:deno\.jsonc?|package\.json)$"), _keys("tasks", "scripts"), regex(rf"deno task {_NAME}")
     ),
