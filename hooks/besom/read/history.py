@@ -274,9 +274,8 @@ class History:
         wanted = cache(wanted)
         # What HEAD has of the files that are being changed; nothing for a new one.
         pending = [*self._change.unstaged, *self.repo.staged]
-        at_head = {delta.path: delta.blob for delta in pending} | {
-            delta.target: "" for delta in pending if delta.target
-        }
+        at_head = {delta.path: delta.blob for delta in pending}
+        at_head |= {delta.target: "" for delta in pending if delta.target}
         return {
             commit: {
                 path: blob for path, blob in sorted((at_head | listed).items()) if wanted(path) and blob.strip("0")

@@ -15,7 +15,6 @@ from besom.model import Skip
 from besom.read.markdown import Document
 from besom.read.project import Project
 from besom.references.claims import is_claim
-from besom.references.dating import tracked_as as tracked_as
 from besom.references.reference import Gone, Reference, pieces
 
 
@@ -28,7 +27,7 @@ class FactKind(Protocol):
     def extract(self, document: Document) -> Iterable[Reference]: ...
 
     def absent(self, project: Project, references: list[Reference]) -> Iterable[Reference]:
-        """By what is here now. No history yet."""
+        """By what is here now. It asks history nothing that the run has not asked already."""
 
     def prove(self, project: Project, suspects: list[Reference]) -> Iterable[Gone | Skip]: ...
 
