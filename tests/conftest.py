@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("kit", "harm")
+pytest.register_assert_rewrite("kit", "harm", "fix.rig")
 
 from kit import SCRIPTS, Project  # noqa: E402
 
