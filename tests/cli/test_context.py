@@ -169,6 +169,12 @@ def test_a_pull_requests_summary_has_the_growth_in_one_line(project):
         )
 
 
+def test_a_guide_that_the_team_lists_is_not_called_unseen(project):
+    listed = {".besom.yaml": "files:\n  instructions: [docs/till.md]\n", "docs/till.md": "Round up.\n"}
+    project.commit(listed | {"CLAUDE.md": "Be brief.\n", "AGENTS.md": "Be kind.\n"})
+    assert context(project)["claude"]["unseen"] == ["AGENTS.md"]
+
+
 def test_the_text_has_a_bar_for_each_agent(project):
     project.write({"AGENTS.md": ("x" * 63 + "\n") * 1023 + "## Late\x1b[2J\n", "CLAUDE.md": ("y" * 63 + "\n") * 256})
     out = project.besom("besom", "context", ok=(0,)).out

@@ -7,6 +7,7 @@ from besom.loading.files import Files, FilesAt
 from besom.loading.imports import follow
 from besom.loading.limits import Budget
 from besom.loading.reader import Part, Reader
+from besom.read.catalogue import kind_by_name
 from besom.text import clip
 
 BYTES_PER_TOKEN = 4
@@ -62,6 +63,8 @@ def _unseen(reader: Reader) -> list[str]:
         texts.add(entry.document.text)
         for _ in follow(files, reader.agent, (entry.document,), seen):
             pass
-    others = (path for path in files.project.catalogue.of("instructions", "rules") if files.real(path) not in seen)
+    # What the team lists under `files:` may well be read on request.
+    named = filter(kind_by_name, files.project.catalogue.of("instructions", "rules"))
+    others = (path for path in named if files.real(path) not in seen)
     documents = filter(None, map(files.document, others))
     return sorted((each.path for each in documents if each.text not in texts), key=lambda path: (path.count("/"), path))
