@@ -16,6 +16,12 @@ def test_an_edit_that_reached_one_twin(project):
     assert project.check("instructions").findings == []
 
 
+def test_two_files_of_one_agent_are_no_twins(project):
+    project.commit({"CLAUDE.md": GUIDE, ".claude/CLAUDE.md": GUIDE})
+    project.commit({"CLAUDE.md": GUIDE + ADDED})
+    assert project.check("instructions").of("instructions-drift") == []
+
+
 def test_a_symlink_that_became_a_copy(project):
     project.write({"shop/AGENTS.md": GUIDE})
     (project.root / "shop/CLAUDE.md").symlink_to("AGENTS.md")

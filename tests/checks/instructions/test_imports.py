@@ -35,6 +35,12 @@ def test_what_is_no_broken_import(project, text):
     assert project.check("instructions").findings == []
 
 
+@pytest.mark.parametrize(("folder", "lines"), [("guides", [1]), ("docs", [1, 2, 3, 4, 5])])
+def test_imports_from_one_missing_folder_are_one_finding(project, folder, lines):
+    project.commit(STYLE | {"CLAUDE.md": "".join(f"@{folder}/part{n}.md\n" for n in range(5))})
+    assert project.check("instructions").lines("import-broken") == lines
+
+
 def test_only_agents_that_import_have_broken_imports(project):
     project.commit({"AGENTS.md": "@docs/gone.md\n"})
     assert project.check("instructions").findings == []

@@ -24,6 +24,7 @@ CHECKS: dict[str, Check] = {
 _ERRORS_WHEN_CAUSED = ("broken_import", "skill_not_loaded", "script_missing")
 # What many findings with one cause have in common, and what tells them apart.
 _SAME_CAUSE: dict[str, Callable[[Finding], tuple[str, str]]] = {
+    "broken_import": lambda each: (f"{each.span.path} {each.evidence}", each.key or ""),
     "skill_not_loaded": lambda each: (each.message, each.span.path),
     "never_applies": lambda each: (each.message, each.span.path),
     "script_missing": lambda each: (each.span.path, each.key or ""),

@@ -88,6 +88,8 @@ def _lines(text: str) -> dict[str, int]:
 
 def _may_have_drifted(one: Document, other: Document) -> bool:
     """A short file that names the other, or any that imports it, has handed over on purpose."""
+    if paths.name(one.path) == paths.name(other.path):  # CLAUDE.md and .claude/CLAUDE.md are one agent's
+        return False
     for short, long in ((one, other), (other, one)):
         name = paths.name(long.path)
         imported = any(name in each.target for each in imports(short))

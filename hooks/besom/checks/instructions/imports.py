@@ -105,9 +105,9 @@ def _missing(subject: Instructions, hop: Hop, suffixes: Sequence[str]) -> Findin
         pattern = any(mark in bare for mark in "*<{$[") or "..." in bare
         if not (prose or in_a_folder or bare.startswith(("./", "../"))) or package or pattern or files.exists(beside):
             return None
-        finding = _flag(
-            subject, hop, "leads nowhere", f"There is no {clip(beside)}.", "Correct it, or put it in backticks."
-        )
+        holder = paths.parent(beside)
+        lacking = f"folder {clip(holder)}" if holder and not files.exists(holder) else clip(beside)
+        finding = _flag(subject, hop, "leads nowhere", f"There is no {lacking}.", "Correct it, or put it in backticks.")
         return None if bare != written.target and _worked_once(subject, beside) else finding
     if not prose and "/" not in bare and "." not in bare:  # a handle that is also a file's name
         return None
