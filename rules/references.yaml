@@ -8,6 +8,8 @@ not_code: md mdx mdc markdown rst log jsonl png jpg jpeg gif webp ico pdf zip gz
 out_of_the_way: archive archived _archive old legacy deprecated attic backup backups fixtures __fixtures__ testdata vendor third_party node_modules
 # A folder of one of these names is made by a tool.
 output: generated __generated__ gen dist build out target coverage tmp temp logs
+# A folder of which git had only these is filled when the project runs.
+keepers: .gitkeep .keep .gitignore
 
 # The languages of a fence that holds commands.
 shells: sh bash shell zsh fish console terminal shell-session sh-session powershell pwsh ps1 cmd bat
@@ -34,6 +36,8 @@ aliases: {nodejs: node, golang: go, nextjs: next, vuejs: vue, reactjs: react, ex
 # That a client library of this name was dropped does not show that the thing itself was.
 services: sqlite redis postgres postgresql mysql mongodb docker openai anthropic stripe supabase firebase vercel git github node python go rust ruby php
   npm yarn pnpm bun deno typescript graphql json yaml toml markdown http https crypto path fs websocket websockets uuid sentry
+# People know these by their second number: from Go 1.22 to 1.23 is a new release, and no drift.
+released_by_minor: go python rust ruby php kotlin django rails
 # A line lists what the project is made with under such a heading, or says so with such words before the name.
 stack_heading: [stack, technolog*, dependenc*, framework*, librar*, tooling, tools, built with, 技術, 技术栈]
 made_with: [built with, built on, built using, powered by, bundled with, uses, we use, using, use, via]

@@ -18,7 +18,7 @@ history_heading: [changelog, change log, history, session log, past sessions, re
 # The sentence knows that what it names is gone, optional or elsewhere.
 gone: [deleted, removed, renamed, replaced, replaces, superseded, supersedes, retired, dropped, moved, archived, formerly, previously, used to,
   no longer, is gone, are gone, obsolete, folded into, merged into, split into, migrated, extracted from, ported from,
-  if present, if it exists, if exists, if any, if available, when present, if missing, there is no, there are no, does not exist, "doesn't exist",
+  if present, if it exists, if exists, if any, if available, when present, if missing, or create, or append to, there is no, there are no, does not exist, "doesn't exist",
   do not create, "don't create", never create, recreate, re-create, reintroduce, to delete, will be deleted,
   upstream, other repo*, another repo*, sibling repo*, on the server, on the host, at runtime,
   删除, 移除, 已过时, 废弃, 重命名, 不存在, 已删, 退役, 迁移, 清理, 削除, 삭제, supprimé*, retiré*, renommé*, remplacé*, eliminad*, borrad*, renombrad*, removid*,

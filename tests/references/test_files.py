@@ -37,6 +37,8 @@ def test_a_drawing_gives_its_topmost_missing_entry(project, drawing):
         "```python\nopen('src/till/sum.py')\n```",
         "```sh\n# The old way, no longer used\npython src/till/sum.py\n```",
         "```sh\ncat <<EOF\npython src/till/sum.py\nEOF\n```",
+        "The till has a separate repo, with:\n\n- `src/till/sum.py`",
+        "Open or create `src/till/sum.py`.",
         "Earlier release — **v1.2.0** (totals arrive in `src/till/sum.py`)",
     ],
 )
@@ -91,6 +93,11 @@ def test_an_archived_copy_saves_nothing(project):
 def test_a_path_through_a_symlinked_folder(project):
     (project.root / "lib").symlink_to("src")
     assert gone(project, "See `lib/till/sum.py` and `lib/shop.py`.\n") == [(1, "lib/till/sum.py")]
+
+
+@pytest.mark.parametrize(("held", "found"), [(".gitkeep", []), ("pot.png", [(1, "var/photos/")])])
+def test_a_folder_that_git_only_kept_open(project, held, found):
+    assert gone(project, "Photos are in `var/photos/`.\n", "var", files={f"var/photos/{held}": ""}) == found
 
 
 def test_a_folder_that_comes_and_goes(project):
@@ -148,9 +155,9 @@ def test_a_folder_is_renamed_though_a_file_was_rewritten_on_the_way(project):
 
 
 def test_two_empty_files_are_no_rename(project):
-    project.commit({"var/uploads/.gitkeep": "", "MEMORY.md": "Photos go to `var/uploads/`.\n"})
-    project.git("rm", "-q", "var/uploads/.gitkeep")
-    project.commit({"var/logs/.gitkeep": ""})
+    project.commit({"shop/photos/__init__.py": "", "MEMORY.md": "Photos are cropped in `shop/photos/`.\n"})
+    project.git("rm", "-q", "shop/photos/__init__.py")
+    project.commit({"shop/bills/__init__.py": ""})
     assert project.check("memory").one("stale-path")["data"]["current"] is None
 
 

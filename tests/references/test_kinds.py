@@ -128,6 +128,8 @@ def test_a_skill_must_speak_of_this_repository(project, more, rules):
         ("`just serve`", {"justfile": "build:\n  true\n"}, True),
         ("`npm run serve`", {}, False),
         ("`pnpm serve`", package(), False),
+        ("The till has its own repository.\n\nStart it.\n\n```sh\nnpm run serve\n```", package(), False),
+        ("The till has its own repository.\n\n## Shop\n\n`npm run serve`", package(), True),
         ("`npm run script`", package(), False),
         ("`cd ../other && npm run serve`", package(), False),
         ("`make serve`", {"Makefile": "include $(HOME)/common.mk\n"}, False),
@@ -265,11 +267,19 @@ def test_a_dependency_says_what_it_is_now_and_has_no_fix(project):
 
 
 @pytest.mark.parametrize(
-    ("then", "now", "severity"),
-    [("5.79.0", "5.83.1", "note"), ("5.79.0", "6.0.0", "warning"), ("0.7.1", "0.8.0", "warning")],
+    ("name", "then", "now", "severity"),
+    [
+        ("Zustand", "5.79.0", "5.83.1", "note"),
+        ("Zustand", "5.79", "5.83.1", "note"),
+        ("Zustand", "5.79.0", "6.0.0", "warning"),
+        ("Zustand", "0.7.1", "0.8.0", "warning"),
+        ("Go", "1.22", "1.23.0", "warning"),
+        ("Go", "1.22.1", "1.23.0", "warning"),
+        ("Go", "1.22.1", "1.22.5", "note"),
+    ],
 )
-def test_drift_within_a_major_version_is_a_note(project, then, now, severity):
-    report = after(project, f"Zustand {then}", *(package(dependencies={"zustand": each}) for each in (then, now)))
+def test_drift_within_a_major_version_is_a_note(project, name, then, now, severity):
+    report = after(project, f"{name} {then}", *(package(dependencies={name.lower(): each}) for each in (then, now)))
     assert report.one("stale-dependency")["severity"] == severity
 
 

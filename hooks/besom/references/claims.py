@@ -13,11 +13,13 @@ _ARROW = regex(r"[`*\s)\]]{0,6}(?:\([^()\n]{0,40}\)\s?)?(?:→|-{1,2}>|=>|⇒|�
 _TREE_DRAWING = regex(r"[│├└]|\|--|`--\s")
 _ELSEWHERE = regex(
     r"\bin the (?!main |same |git |whole |current )\S{1,60} repo(?:sitory)?\b"
+    r"|\b(?:separate|its own|their own) (?:git )?repo(?:s|sitory|sitories)?\b"
     r"|\bon the \S{1,30} (?:server|host|machine)\b",
     re.IGNORECASE,
 )
 _BOLD_OPENING = regex(r"[-*\s]{0,8}?\*\*([^*]{1,120})\*\*")
 _NEAR = 80  # characters within which a word is taken to be about a mention
+_NEAR_LINES = 10
 
 
 _NAMES_A_PATH = regex(r"[/\\]|\.\w")
@@ -44,7 +46,7 @@ def is_claim(reference: Reference) -> bool:
         or _under_a_date(document, line)
         or _names_successor(reference)
         or _sentence_knows(reference)
-        or phrases("gone").search(_lead_in(document, line))
+        or _lead_in_knows(document, line)
     )
 
 
@@ -104,6 +106,11 @@ def _sentence_knows(reference: Reference) -> bool:
     )
 
 
+def _lead_in_knows(document: Document, line: int) -> bool:
+    lead = _lead_in(document, line)
+    return bool(phrases("gone").search(lead) or _ELSEWHERE.search(lead))
+
+
 def _lead_in(document: Document, line: int) -> str:
     """The short line that introduces the list around a line, such as "Removed files:"."""
     blocks = document.blocks_in(max(1, line - 40), line)
@@ -144,6 +151,14 @@ def is_example(reference: Reference) -> bool:
     above = " ".join(document.prose_lines[number - 1][:_NEAR] for number in _labels(document, line))
     framing = f"{above} {section.title if section else ''}"
     return bool(phrases("example").search(f"{before} {framing}") or phrases("not_meant").search(framing))
+
+
+def beside_another_repository(reference: Reference) -> bool:
+    """Whether its section has just spoken of one. That too counts only where the other evidence is thin."""
+    document, line = reference.document, reference.line
+    section = document.section_at(line)
+    first = document.offset(max(line - _NEAR_LINES, section.line if section else 1))
+    return bool(_ELSEWHERE.search(document.prose, max(first, reference.start - 2000), reference.start))
 
 
 def _labels(document: Document, line: int) -> list[int]:

@@ -12,7 +12,7 @@ from besom.read.jsonfile import field
 from besom.read.markdown import Document, covered
 from besom.read.presence import partial_view
 from besom.read.project import Project
-from besom.references.claims import is_example
+from besom.references.claims import beside_another_repository, is_example
 from besom.references.dating import Past, ending, history_of, named_until, old_contents, pasts
 from besom.references.manifests import parsed, text_of
 from besom.references.present import Present, from_root
@@ -161,7 +161,7 @@ def _must_be_defined(project: Project, reference: Reference) -> bool:
     instructs = project.catalogue.is_instructions(reference.document.path) and not (kind and kind.generic)
     if not (spelt_out and instructs) or reference.name.lower() in known("placeholders") or is_example(reference):
         return False
-    if not speaks_of_this_repository(project, reference.document, surely=True):
+    if beside_another_repository(reference) or not speaks_of_this_repository(project, reference.document, surely=True):
         return False
     if reference.within and not tasks.of_workspace(runner, reference.within):
         return False
@@ -199,7 +199,7 @@ def _by_all_history(project: Project, found: list[Past]) -> Iterator[Gone]:
                 names -= {name.encode() for name in defined}
         for each in wanted:
             if each.name not in ever:
-                yield Gone(each, NEVER, f"No manifest of this repository has `{each.name}`, or ever had.")
+                yield Gone(each, NEVER, f"No script or target here is called `{each.name}`, or ever was.")
             elif (ended := history.last_to_change(each.name, ever[each.name])) and named_until(project, each, ended):
                 proof = f"The line was edited since, but named it already while {clip(ever[each.name])} defined it."
                 yield Gone(each, "is no longer defined", proof, ended=ended)

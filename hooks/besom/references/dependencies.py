@@ -220,10 +220,11 @@ def _outlived(project: Project, past: Past, now: dict[str, set[str]]) -> Gone | 
     return _gone(project, past, manifest, now)._replace(proof=proof, ended=ended)
 
 
-def _is_drift(written: str, now: set[str]) -> bool:
-    """From 5.79.0 to 5.83.1 nothing that the line teaches has changed. Before 1.0 it may have."""
-    kept = ".".join(written.split(".")[: 2 if written.startswith("0.") else 1])
-    return written.count(".") == 2 and bool(now) and _holds(now, kept)
+def _is_drift(reference: Reference, now: set[str]) -> bool:
+    """From 5.79 to 5.83 nothing that the line teaches has changed. Before 1.0 it may have."""
+    numbers = reference.detail.split(".")
+    telling = 2 if numbers[0] == "0" or reference.name in known("released_by_minor") else 1
+    return len(numbers) > telling and _holds(now, ".".join(numbers[:telling]))
 
 
 def _gone(project: Project, past: Past, holder: str, now: dict[str, set[str]]) -> Gone:
@@ -242,7 +243,7 @@ def _gone(project: Project, past: Past, holder: str, now: dict[str, set[str]]) -
         f"{clip(holder)} had it {past.written.when}.",
         (from_root(project, holder),) if caused else (),
         ending(project, past, each.detail, holder, caused) if each.detail or caused else None,
-        certain=own or not _is_drift(each.detail, now.get(source or "", set())),
+        certain=own or not _is_drift(each, now.get(source or "", set())),
         current=min(now[source]) if source else None,
         exact=own and len(versions) == 1,
         sure=bool(_LABELLED.fullmatch(each.document.lines[each.line - 1][:200])),

@@ -52,9 +52,10 @@ class Removals:
 
     def comes_and_goes(self, folder: str) -> bool:
         """An inbox or a folder of drafts is there whenever it holds something, and output whenever it has been made."""
-        if paths.name(folder) in known("output") and self._under(folder):
+        held = self._under(folder)
+        if held and (paths.name(folder) in known("output") or known("keepers").issuperset(map(paths.name, held))):
             return True
-        is_code = any(path.rpartition(".")[2] in known("code") for path in self._under(folder))
+        is_code = any(path.rpartition(".")[2] in known("code") for path in held)
         return not is_code and self.emptied_often(folder)
 
     def held_only_notes(self, folder: str) -> bool:

@@ -94,7 +94,7 @@ def _finding(gone: Gone) -> Finding:
     return Finding(
         reference.document.span(reference.start, reference.end),
         f"`{clip(written)}` {gone.fact}",
-        evidence=gone.proof if told or not ended else f"{gone.proof} That ended in {in_commit(ended)}.",
+        evidence=gone.proof if told or not ended else f"{gone.proof} That changed in {in_commit(ended)}.",
         advice="" if gone.current else _ADVICE,
         data={
             "recorded": written,
