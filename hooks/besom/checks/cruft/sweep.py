@@ -122,12 +122,13 @@ class Sweep:
             match = match._replace(safety="ask", evidence=f"{match.evidence} {doubt}".lstrip())
         state, added = self._listing.state(match.path), self._listing.added(match.path)
         files, weight = paths.footprint(self._project.locate(match.path))
-        amount = f"{count(files, 'file')}, {size(weight)}" if files != 1 else size(weight)
+        # No files may also mean that they could not be counted, so nothing is said then.
+        amount = [count(files, "file"), size(weight)] if files > 1 else [size(weight)] if files else []
         title = f"{rule.title}: {match.detail}" if match.detail else rule.title
         action = match.action or rule.action
         finding = Finding(
             Span(match.path),
-            f"{title} ({'being committed' if added else state}, {amount})",
+            f"{title} ({', '.join(['being committed' if added else state, *amount])})",
             evidence=match.evidence,
             advice=match.advice,
             data={"state": state, "added": added, "files": files, "bytes": weight, "action": action, **match.data},
