@@ -6,6 +6,8 @@ not_code: md mdx mdc markdown rst log jsonl png jpg jpeg gif webp ico pdf zip gz
 
 # A file that lives on in one of these folders is not what a short path means.
 out_of_the_way: archive archived _archive old legacy deprecated attic backup backups fixtures __fixtures__ testdata vendor third_party node_modules
+# What is declared in one of these is a library's.
+vendored: node_modules vendor third_party site-packages
 # A folder of one of these names is made by a tool.
 output: generated __generated__ gen dist build out target coverage tmp temp logs
 # A folder of which git had only these is filled when the project runs.
@@ -46,5 +48,9 @@ not_installed: [or newer, or later, or higher, or above, or greater, and above, 
   introduced, as of, prior to, before, until, from, upgrade*, migrat*, bump*, previous*, older, legacy, e.g., example, such as, compatib*, support*, 以上]
 # Right after a version, these show that the line is about what that version brought.
 of_a_version: [feature*, release note*, changelog, standard*, syntax, idiom*, introduc*, added, adds, brought, 新特性]
+# A file in such a folder is the record of one piece of work, once its status says finished.
+work_folders: tasks plans stories issues tickets
+# A list that is introduced with such a word tells of the past.
+of_old: [historical, past bugs, past incidents, past mistakes]
 # A tree that is drawn in a file with such a title shows what was meant to be.
 proposing: [plan, proposal, rfc, 計画, 计划]

@@ -166,6 +166,11 @@ def test_a_command_that_never_was_in_a_folder_without_code(project, name, more, 
         ("Load it with `lazyOnload`.", '<Script strategy="lazyOnload" />', False),
         ("Call the tool `fire_kiln`.", 'Tool(name="fire_kiln")', True),
         ("Fetch it with a hook, never via `useKiln`.", "function useKiln() {}", False),
+        ("Pass `strict_slashes`.", '@app.route("/", strict_slashes=False)', False),
+        ("Use `ValueFromPipeline`.", "[Parameter(Mandatory = $true, ValueFromPipeline = $true)]", False),
+        ("Set `kilnHeat`.", "@Input() kilnHeat = 900", True),
+        ("**Historical bugs** (two):\n- `fire_kiln()` was slow", "def fire_kiln(): ...", False),
+        ("**Helpers** (two):\n- `fire_kiln()` is slow", "def fire_kiln(): ...", True),
         ("See `window.location.href`.", "x = window.location.href", False),
         ("Call `fire_kiln`:\n```python\ndef fire_kiln(): ...\n```", "def fire_kiln(): ...", False),
     ],
@@ -178,6 +183,22 @@ def test_names(project, text, code, fires):
 def test_a_key_in_a_tools_configuration_is_the_tools(project, name, fires):
     settings = {"next.config.js": "export default {\n  pageExtensions: [process.env.KILN_URL],\n}\n"}
     assert after(project, f"Set `{name}`.", settings, {"next.config.js": ""}).rules == ["stale-symbol"] * fires
+
+
+@pytest.mark.parametrize(("folder", "fires"), [("node_modules/kiln", False), ("go/vendor", False), ("src", True)])
+def test_a_name_in_a_committed_library_is_the_librarys(project, folder, fires):
+    report = after(project, "Call `fireKiln()`.", {f"{folder}/a.js": "function fireKiln() {}"}, {"b.js": "\n"})
+    assert report.rules == ["stale-symbol"] * fires
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "fires"),
+    [("tasks/12.md", "Completed", False), ("tasks/12.md", "Pending", True), ("progress.md", "Completed", True)],
+)
+def test_a_finished_task_is_a_record(project, name, status, fires):
+    text = f"# Kilns\n\n**Status:** {status}\n\n## Design\n\n`fire_kiln()` is in `src/kiln.py`."
+    report = after(project, text, {"src/kiln.py": "def fire_kiln(): ..."}, {"b.py": "pass\n"}, f"memory-bank/{name}")
+    assert sorted(report.rules) == ["stale-path", "stale-symbol"] * fires
 
 
 def test_a_command_that_stands_twice_on_a_line_is_one_finding(project):
@@ -281,6 +302,12 @@ def test_a_dependency_says_what_it_is_now_and_has_no_fix(project):
 def test_drift_within_a_major_version_is_a_note(project, name, then, now, severity):
     report = after(project, f"{name} {then}", *(package(dependencies={name.lower(): each}) for each in (then, now)))
     assert report.one("stale-dependency")["severity"] == severity
+
+
+def test_a_version_from_another_package_says_that_the_first_dropped_it(project):
+    before, now = {"app/package.json": REACT[0]["package.json"]}, {"site/package.json": REACT[1]["package.json"]}
+    finding = after(project, "React 18.2", before, now | {"app/package.json": "{}"}).one("stale-dependency")
+    assert finding["message"].endswith("site/package.json has 19.1.0, and app/package.json has dropped it")
 
 
 def test_a_labelled_version_is_updated_on_request(project):

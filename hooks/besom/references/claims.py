@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_right
 
-from besom.analysis.wording import finished_mark, is_history, phrases, sentence_around
+from besom.analysis.wording import finished_mark, is_finished, is_history, phrases, sentence_around
 from besom.patterns import regex
+from besom.read import paths
 from besom.read.dates import dates_in
 from besom.read.markdown import Document, covered, unmarked
 from besom.references.reference import Reference, known, wording
@@ -33,7 +34,7 @@ _ABOUT_A_RELEASE = regex(
 def is_claim(reference: Reference) -> bool:
     """False where the text knows that the thing is gone, optional or elsewhere, or is telling history."""
     document, line = reference.document, reference.line
-    if is_history(document, line):
+    if is_history(document, line) or _is_a_finished_task(document):
         return False
     if reference.stands in ("fence", "tree"):
         return not _fence_knows(reference)
@@ -48,6 +49,12 @@ def is_claim(reference: Reference) -> bool:
         or _sentence_knows(reference)
         or _lead_in_knows(document, line)
     )
+
+
+def _is_a_finished_task(document: Document) -> bool:
+    """Elsewhere a status under the title says how far the project is, and the file still describes the present."""
+    in_folder = paths.name(paths.parent(document.path)).lower() in known("work_folders")
+    return in_folder and bool(document.sections) and is_finished(document, document.sections[0])
 
 
 def _opens_as_finished(line: str) -> bool:
@@ -108,7 +115,7 @@ def _sentence_knows(reference: Reference) -> bool:
 
 def _lead_in_knows(document: Document, line: int) -> bool:
     lead = _lead_in(document, line)
-    return bool(phrases("gone").search(lead) or _ELSEWHERE.search(lead))
+    return bool(phrases("gone").search(lead) or _ELSEWHERE.search(lead) or wording("of_old").search(lead))
 
 
 def _lead_in(document: Document, line: int) -> str:

@@ -235,6 +235,9 @@ def _gone(project: Project, past: Past, holder: str, now: dict[str, set[str]]) -
     fact = (
         f"is out of date: {clip(source)} has {listing(sorted(now[source]))}" if source else "is no longer a dependency"
     )
+    manifests = project.shared(Declared)
+    if source and holder in manifests.raw and (table := manifests.of(holder)) is not None and _key(each) not in table:
+        fact += f", and {clip(holder)} has dropped it"  # the line may be about that package alone
     versions = sorted(set().union(*now.values()))
     own = each.name == OWN_VERSION and source is not None
     return Gone(

@@ -38,6 +38,7 @@ _AFTER_TYPE = regex(rb"(?<!return)(?<!new)(?<!await)(?<!import)(?<!if)(?:(?<=\w)
 _DECLARATOR = regex(rb"\s*[(;{,)]")
 _MEMBER = regex(rb"\s*(?::|,?$|\([^()]*\)\s*(?::[^{]*)?\{)")
 _ASSIGNED = regex(rb"\s*:?=(?![=>])")
+_IN_AN_ANNOTATION = regex(rb"\s*[\[@][\w.]++\([^()]*+$")  # `@Route(`, `[Parameter(`: the library names the arguments
 _WORDS = bytes(code if code < 128 and (chr(code).isalnum() or chr(code) in "_-") else 32 for code in range(256))
 MODULE = "module"
 
@@ -160,6 +161,8 @@ def _old_module(project: Project, past: Past) -> str | None:
 
 def _is_ours(path: str, name: bytes) -> bool:
     """The keys in `next.config.js` and its like are some tool's. Only a variable there is the project's."""
+    if not known("vendored").isdisjoint(path.split("/")):
+        return False
     return ".config." not in paths.name(path) or name.isupper() or name.startswith(b"--")
 
 
@@ -176,7 +179,7 @@ def _defines(raw: bytes, name: bytes) -> bool:
             or typed
             or _DECLARING.search(before)
             or (not before.strip() and _MEMBER.match(after))
-            or _ASSIGNED.match(after)
+            or (_ASSIGNED.match(after) and not _IN_AN_ANNOTATION.match(before))
         ):
             return True
     return False
