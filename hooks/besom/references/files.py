@@ -150,7 +150,7 @@ def _once_there(project: Project, references: list[Reference]) -> tuple[Removals
 
 def prove(project: Project, references: list[Reference]) -> Iterator[Gone | Skip]:
     history, (removals, suspects) = history_of(project), _once_there(project, references)
-    history.renames(each.removal.commit for each in suspects)  # in one batch
+    history.prefetch_renames(commits := [each.removal.commit for each in suspects])
     answers = presences(project, (from_root(project, each.path) for each in suspects))
     unknown = {each: answer for each in suspects if (answer := answers[from_root(project, each.path)]).unknown}
     yield from (answer.skip(each.reference.document.path) for each, answer in unknown.items())
@@ -159,6 +159,7 @@ def prove(project: Project, references: list[Reference]) -> Iterator[Gone | Skip
     existed = history.existing(
         (when.commit, path) for each, when in dated if when.commit for path in (each.path, *each.rivals)
     )
+    history.renames(commits)  # in one batch, which git has worked on meanwhile
     found: dict[tuple[str, int, str], Gone] = {}
     for suspect, written in dated:
         if gone := _gone(project, removals, suspect, written, existed):
