@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 
 from besom.analysis.wording import finished_mark, is_finished, is_history, phrases, sentence_around
 from besom.patterns import regex
@@ -51,6 +52,7 @@ def is_claim(reference: Reference) -> bool:
     )
 
 
+@lru_cache(maxsize=8)  # every suspect of a document asks
 def _is_a_finished_task(document: Document) -> bool:
     """Elsewhere a status under the title says how far the project is, and the file still describes the present."""
     in_folder = paths.name(paths.parent(document.path)).lower() in known("work_folders")

@@ -150,7 +150,8 @@ def _once_there(project: Project, references: list[Reference]) -> tuple[Removals
 
 def prove(project: Project, references: list[Reference]) -> Iterator[Gone | Skip]:
     history, (removals, suspects) = history_of(project), _once_there(project, references)
-    history.prefetch_renames(commits := [each.removal.commit for each in suspects])
+    commits = [each.removal.commit for each in suspects]
+    history.prefetch_renames(commits)
     answers = presences(project, (from_root(project, each.path) for each in suspects))
     unknown = {each: answer for each in suspects if (answer := answers[from_root(project, each.path)]).unknown}
     yield from (answer.skip(each.reference.document.path) for each, answer in unknown.items())

@@ -239,9 +239,7 @@ def test_a_change_that_empties_a_folder_or_adds_a_gitlink_is_told(project):
     project.git("commit", "-qm", "Link")
     (project.root / "lib").mkdir()
     assert found(project, "--caused", "--since", "HEAD^") == {("stray-gitlink", "lib", "error")}
-    assert next(each for each in project.check("cruft").findings if each["path"] == "lib")["message"].endswith(
-        "(tracked)"
-    )
+    assert project.check("cruft").one("stray-gitlink")["message"].endswith("(tracked)")
 
 
 def test_an_ordinary_commit_lists_and_searches_nothing(project, tmp_path):

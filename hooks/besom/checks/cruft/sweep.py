@@ -122,13 +122,16 @@ class Sweep:
             match = match._replace(safety="ask", evidence=f"{match.evidence} {doubt}".lstrip())
         state, added = self._listing.state(match.path), self._listing.added(match.path)
         files, weight = paths.footprint(self._project.locate(match.path))
-        # No files may also mean that they could not be counted, so nothing is said then.
-        amount = [count(files, "file"), size(weight)] if files > 1 else [size(weight)] if files else []
+        facts = ["being committed" if added else state]
+        if files > 1:
+            facts.append(count(files, "file"))
+        if files:  # none may also mean that they could not be counted
+            facts.append(size(weight))
         title = f"{rule.title}: {match.detail}" if match.detail else rule.title
         action = match.action or rule.action
         finding = Finding(
             Span(match.path),
-            f"{title} ({', '.join(['being committed' if added else state, *amount])})",
+            f"{title} ({', '.join(facts)})",
             evidence=match.evidence,
             advice=match.advice,
             data={"state": state, "added": added, "files": files, "bytes": weight, "action": action, **match.data},
